@@ -1,0 +1,1 @@
+"""One mail to its facts. Pure: no network, no database, no clock."""

@@ -1,0 +1,25 @@
+"""The `mailbot` command."""
+
+import logging
+import os
+import sys
+
+from mailbot.errors import MailbotError
+from mailbot.logs import start_logging
+
+
+def main() -> None:
+    """The one place where a failure becomes a sentence and an exit code."""
+    from mailbot.cli.app import app
+
+    start_logging(logging.WARNING)
+    try:
+        app(prog_name="mailbot")
+    except MailbotError as error:
+        sys.exit(str(error))
+    except BrokenPipeError:  # as in `mailbot orders | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        sys.exit(
+            f"{error.filename or 'The system'}: {error.strerror or error}. Check the path, its rights and the disk."
+        )

@@ -1,0 +1,22 @@
+"""Every command, in the order that `--help` lists them."""
+
+from typing import Annotated
+
+import typer
+
+from mailbot.cli import cards, conversation, data, demo, doctor, importing, login, run, service, status, web
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+for module in (demo, login, run, importing, cards, conversation, status, web, doctor, service, data):
+    app.add_typer(module.commands)
+
+
+@app.callback()
+def options(
+    context: typer.Context,
+    account: Annotated[str | None, typer.Option(metavar="ADDRESS", help="The account to act on.")] = None,
+) -> None:
+    """Return Watch lives in your mailbox, so that you never miss a return window. Try `mailbot demo` first."""
+    if account:  # `--account` works before the command as well as after it
+        context.default_map = {str(context.invoked_subcommand): {"account": account}}

@@ -1,0 +1,1 @@
+"""Facts and decisions to cards. Pure: the day is always passed in."""

@@ -1,0 +1,143 @@
+"""Readings, with the user's merges and additions, to orders."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mailbot.orders.aftermath import aftermath_of
+from mailbot.orders.decisions import Action, Decision, Purchase
+from mailbot.orders.linking import PARCEL_NEWS, Group, Link, Source, by_time, connected, link, plain_id
+from mailbot.orders.order import Aftermath, Order, StatedDay, StatedFinalSale, StatedWindow
+from mailbot.orders.parcels import parcels_of, same_item
+from mailbot.reading.facts import MailType, Reading
+
+
+@dataclass(frozen=True)
+class Fold:
+    orders: list[Order]
+    links: dict[str, Link]  # by mail id; a mail that reached no order is missing
+
+
+def fold(readings: Iterable[Reading], decisions: list[Decision]) -> Fold:
+    groups = link(readings)
+    added = [_added(d, d.purchase) for d in decisions if d.action is Action.ADD and d.purchase]
+    merges: dict[str, list[int]] = defaultdict(list)
+    for number, decision in enumerate(decisions):
+        if decision.action is Action.MERGE:
+            for ref in decision.refs:
+                merges[ref].append(number)
+
+    def merges_of(part: Group | Order) -> list[int]:
+        refs = part.refs if isinstance(part, Order) else [source.ref for source in part.sources]
+        return [number for ref in refs for number in merges.get(ref, ())]
+
+    parts: list[Group | Order] = [*groups, *added]
+    return Fold(
+        orders=[_merged(same) for same in connected(parts, merges_of)],
+        links={source.mail.mail_id: source.link for group in groups for source in group.sources},
+    )
+
+
+def _added(decision: Decision, purchase: Purchase) -> Order:
+    return Order(
+        refs=decision.refs,
+        merchant_domain=purchase.merchant_domain,
+        merchant_name=purchase.merchant_name,
+        items=(purchase.item,),
+        amount=purchase.amount,
+        currency=purchase.currency,
+        purchase_date=decision.made_on,
+    )
+
+
+def _merged(parts: list[Group | Order]) -> Order:
+    """Mail leads; what the user added fills its gaps."""
+    groups = [part for part in parts if isinstance(part, Group)]
+    orders = [part for part in parts if isinstance(part, Order)]
+    if groups:
+        sources = sorted((source for group in groups for source in group.sources), key=by_time)
+        orders.insert(0, _joined(Group(sources, partial=all(group.partial for group in groups))))
+    order = orders[0]
+    for added in orders[1:]:
+        update: dict[str, object] = {
+            "refs": order.refs + added.refs,
+            "items": order.items or added.items,
+            "purchase_date": min(order.purchase_date, added.purchase_date),
+        }
+        if order.amount is None:
+            update |= {"amount": added.amount, "currency": added.currency}
+        if order.partial:
+            update |= {"merchant_domain": added.merchant_domain, "merchant_name": added.merchant_name, "partial": False}
+        order = order.model_copy(update=update)
+    return order
+
+
+def _joined(group: Group) -> Order:
+    keyed = [source for source in group.sources if not source.hinted]
+    # The confirmation knows the order best, and the shop knows it better than the carrier.
+    ranked = sorted(keyed, key=lambda s: (s.facts.from_carrier, s.facts.type is not MailType.CONFIRMATION, s.borrowed))
+    outbound = [source for source in ranked if source.facts.type in (MailType.CONFIRMATION, *PARCEL_NEWS)]
+    priced = next((source.mention for source in outbound if source.mention.amount is not None), None)
+    amount, items, parcels = priced.amount if priced else None, _items(outbound), parcels_of(group.sources)
+    delivered = min((parcel.delivery_date for parcel in parcels if parcel.delivery_date), default=None)
+    aftermath = aftermath_of(keyed, items, amount, delivered)
+    return Order(
+        refs=tuple(dict.fromkeys(source.ref for source in group.sources if not source.borrowed)),
+        borrowed_refs=tuple(dict.fromkeys(source.ref for source in group.sources if source.borrowed)),
+        merchant_domain=ranked[0].facts.merchant_domain,
+        merchant_name=ranked[0].facts.merchant_name,
+        order_ids=_order_ids(ranked),
+        tracking_numbers=_tracking_numbers(group.sources),
+        items=items,
+        amount=amount,
+        currency=priced.currency if priced else None,
+        purchase_date=group.purchase_date,
+        purchase_date_is_stated=any(source.mention.purchase_date for source in keyed),
+        parcels=parcels,
+        preorder=any(source.mention.preorder for source in keyed),
+        partial=group.partial,
+        windows=tuple(StatedWindow(window=w, mail=source.mail) for source in keyed for w in source.mention.windows),
+        last_days=_last_days(keyed, aftermath),
+        final_sale=next(
+            (StatedFinalSale(quote=quote, mail=s.mail) for s in keyed if (quote := s.mention.final_sale_quote)), None
+        ),
+        return_portal_link=next(filter(None, (source.mention.return_portal_link for source in ranked)), None),
+        tracking_link=next(filter(None, (source.mention.tracking_link for source in reversed(group.sources))), None),
+        aftermath=aftermath,
+        mails=tuple({source.mail.mail_id: source.mail for source in group.sources}.values()),
+        by_model=any(source.mention.by_model for source in keyed),
+    )
+
+
+def _order_ids(ranked: list[Source]) -> tuple[str, ...]:
+    spellings: dict[str, str] = {}
+    for source in ranked:
+        if source.mention.order_id and not source.facts.from_carrier:
+            spellings.setdefault(plain_id(source.mention.order_id), source.mention.order_id)
+    return tuple(spellings.values())
+
+
+def _tracking_numbers(sources: list[Source]) -> tuple[str, ...]:
+    outbound = [source for source in sources if source.facts.type is not MailType.RETURN]
+    return tuple(dict.fromkeys(number for source in outbound for number in source.mention.tracking_numbers))
+
+
+def _items(ranked: list[Source]) -> tuple[str, ...]:
+    """The confirmation's list, or without one all that the parcels held."""
+    items: list[str] = []
+    for source in ranked:
+        items += [item for item in source.mention.items if not any(same_item(item, seen) for seen in items)]
+        if items and source.facts.type is MailType.CONFIRMATION:
+            break
+    return tuple(items)
+
+
+def _last_days(sources: list[Source], aftermath: Aftermath) -> tuple[StatedDay, ...]:
+    # Once a part has gone back, its drop-off date says nothing about the items that stay.
+    settled_on = None if aftermath.status else aftermath.returned_on or aftermath.refunded_on
+    return tuple(
+        StatedDay(last_day=last_day, mail=source.mail, tracking_numbers=source.mention.tracking_numbers)
+        for source in sources
+        if not (source.facts.type is MailType.RETURN and settled_on and source.facts.sent_on <= settled_on)
+        for last_day in source.mention.last_days
+    )

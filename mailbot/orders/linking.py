@@ -1,0 +1,216 @@
+"""Which mentions are the same order. Only keys and the one-candidate hint decide, never likeness."""
+
+from bisect import bisect_left, bisect_right, insort
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from enum import StrEnum
+from typing import TypeVar
+
+from mailbot.orders.card import MailRef
+from mailbot.reading.facts import Facts, MailType, Mention, Outcome, Reading
+
+HINT_REACH = timedelta(days=30)
+PARCEL_NEWS = (MailType.SHIPPING, MailType.DELIVERY)
+
+T = TypeVar("T")
+
+
+class Link(StrEnum):
+    """How a mention found its order. These names appear in the log."""
+
+    NEW_ORDER = "NEW_ORDER"
+    TEMP_ORDER_KEY = "TEMP_ORDER_KEY"  # starts an order that has no order id
+    MERGE_BY_ORDER_ID = "MERGE_BY_ORDER_ID"
+    MERGE_BY_TRACKING = "MERGE_BY_TRACKING"
+    MERGE_AS_COPY = "MERGE_AS_COPY"
+    HINT_ATTACH = "HINT_ATTACH"
+
+
+@dataclass(frozen=True)
+class Source:
+    """One mention, with the mail it came in."""
+
+    ref: str
+    mail: MailRef
+    facts: Facts
+    mention: Mention
+    may_start_order: bool
+    link: Link = Link.NEW_ORDER
+    borrowed: bool = False
+
+    @property
+    def hinted(self) -> bool:
+        return self.link is Link.HINT_ATTACH
+
+
+@dataclass(eq=False)
+class Group:
+    """The sources of one order."""
+
+    sources: list[Source] = field(default_factory=list)
+    partial: bool = False
+
+    @property
+    def purchase_date(self) -> date:
+        keyed = [source for source in self.sources if not source.hinted]
+        stated = [source.mention.purchase_date for source in keyed if source.mention.purchase_date]
+        return min(stated or [source.facts.sent_on for source in keyed])
+
+
+def plain_id(order_id: str) -> str:
+    return "".join(filter(str.isalnum, order_id.casefold()))
+
+
+def link(readings: Iterable[Reading]) -> list[Group]:
+    """The same groups, whatever order the readings come in."""
+    sources = sorted((source for reading in readings for source in _sources(reading)), key=by_time)
+    labels = {number for source in sources for number in source.mention.return_tracking_numbers}
+    sources = [kept for source in sources if (kept := _without_return_labels(source, labels))]
+
+    groups = _by_order_id([source for source in sources if _has_order_id(source)])
+    loose = connected([source for source in sources if not _has_order_id(source)], _parcel_and_copy_keys)
+    unowned = _attach_by_tracking(loose, groups)
+    groups = [group for group in groups if any(source.may_start_order for source in group.sources)]
+    groups += [_start(cluster) for cluster in unowned if _has_confirmation(cluster)]
+    return groups + _attach_by_hint([cluster for cluster in unowned if not _has_confirmation(cluster)], groups)
+
+
+def by_time(source: Source) -> tuple[object, ...]:
+    return source.facts.sent_at, source.ref
+
+
+def connected(things: list[T], keys_of: Callable[[T], Iterable[Hashable]]) -> list[list[T]]:
+    """Things that share a key, directly or through others, each set in the order given."""
+    leader = list(range(len(things)))
+
+    def root(index: int) -> int:
+        while leader[index] != index:
+            leader[index] = leader[leader[index]]
+            index = leader[index]
+        return index
+
+    first_with: dict[Hashable, int] = {}
+    for index, thing in enumerate(things):
+        for key in keys_of(thing):
+            leader[root(index)] = root(first_with.setdefault(key, index))
+    sets: dict[int, list[T]] = defaultdict(list)
+    for index, thing in enumerate(things):
+        sets[root(index)].append(thing)
+    return list(sets.values())
+
+
+def _sources(reading: Reading) -> Iterable[Source]:
+    if not (facts := reading.facts):
+        return
+    mail = MailRef(mail_id=reading.mail_id, message_id=reading.message_id, type=facts.type, sent_on=facts.sent_on)
+    for place, mention in enumerate(facts.mentions):
+        ref = reading.mail_id
+        if len(facts.mentions) > 1:
+            ref += "/" + plain_id(mention.order_id or "".join(mention.tracking_numbers) or str(place))
+        yield Source(ref, mail, facts, mention, may_start_order=reading.outcome is Outcome.ORDER)
+
+
+def _has_order_id(source: Source) -> bool:
+    return bool(source.mention.order_id) and not source.facts.from_carrier
+
+
+def _has_confirmation(cluster: list[Source]) -> bool:
+    return any(source.facts.type is MailType.CONFIRMATION and source.may_start_order for source in cluster)
+
+
+def _only_numbers(source: Source, numbers: Iterable[str]) -> Source:
+    return replace(source, mention=source.mention.model_copy(update={"tracking_numbers": tuple(numbers)}))
+
+
+def _without_return_labels(source: Source, labels: set[str]) -> Source | None:
+    """News of a parcel on its way back to the shop must not read as a delivery to the user."""
+    numbers = source.mention.tracking_numbers
+    if labels.isdisjoint(numbers):
+        return source
+    outbound = [number for number in numbers if number not in labels]
+    if not outbound and source.facts.type in PARCEL_NEWS:
+        return None
+    return _only_numbers(source, outbound)
+
+
+def _by_order_id(sources: list[Source]) -> list[Group]:
+    groups: dict[tuple[str, str], Group] = defaultdict(Group)
+    for source in sources:
+        group = groups[source.facts.merchant_domain, plain_id(source.mention.order_id or "")]
+        group.sources.append(replace(source, link=Link.MERGE_BY_ORDER_ID) if group.sources else source)
+    return list(groups.values())
+
+
+def _parcel_and_copy_keys(source: Source) -> Iterable[Hashable]:
+    return [*source.mention.tracking_numbers, (source.facts.fingerprint, source.ref.partition("/")[2])]
+
+
+def _attach_by_tracking(clusters: list[list[Source]], groups: list[Group]) -> list[list[Source]]:
+    """Gives each cluster to every order that names one of its parcels, and returns the rest."""
+    owners: dict[str, set[Group]] = defaultdict(set)
+    for group in groups:
+        for source in group.sources:
+            for number in source.mention.tracking_numbers:
+                owners[number].add(group)
+    unowned = []
+    for cluster in clusters:
+        found = {group for source in cluster for number in source.mention.tracking_numbers for group in owners[number]}
+        for group in found:
+            for source in cluster:
+                # One mail can report the parcels of two orders: each order takes only its own.
+                ours = [n for n in source.mention.tracking_numbers if group in owners[n] or not owners[n]]
+                if ours or not source.mention.tracking_numbers:
+                    group.sources.append(
+                        replace(_only_numbers(source, ours), link=Link.MERGE_BY_TRACKING, borrowed=True)
+                    )
+        if not found:
+            unowned.append(cluster)
+    return unowned
+
+
+def _start(cluster: list[Source], *, partial: bool = False) -> Group:
+    first, *rest = cluster
+    links = [
+        Link.MERGE_AS_COPY if s.facts.fingerprint == first.facts.fingerprint else Link.MERGE_BY_TRACKING for s in rest
+    ]
+    followers = [replace(source, link=how) for source, how in zip(rest, links, strict=True)]
+    return Group([replace(first, link=Link.TEMP_ORDER_KEY), *followers], partial)
+
+
+def _attach_by_hint(clusters: list[list[Source]], groups: list[Group]) -> list[Group]:
+    """Gives a shop's unkeyed parcel news to its only recent order. Returns the orders that the rest start."""
+    recent = _OrdersByShop(groups)
+    started = []
+    for cluster in clusters:
+        news = [source for source in cluster if source.facts.type in PARCEL_NEWS]
+        from_shop = next((source.facts for source in news if not source.facts.from_carrier), None)
+        candidates = recent.before(from_shop.merchant_domain, from_shop.sent_on) if from_shop else []
+        if len(candidates) == 1:
+            candidates[0].sources += [replace(source, link=Link.HINT_ATTACH, borrowed=True) for source in cluster]
+        elif any(source.may_start_order and source.mention.tracking_numbers for source in news):
+            started.append(_start(cluster, partial=bool(candidates) or not from_shop))
+            if not started[-1].partial:
+                recent.add(started[-1])
+    return started
+
+
+class _OrdersByShop:
+    """Each shop's orders by date, so that a hint costs the same in a large mailbox."""
+
+    def __init__(self, groups: list[Group]) -> None:
+        self._orders: dict[str, list[tuple[date, Group]]] = defaultdict(list)
+        for group in groups:
+            self.add(group)
+
+    def add(self, group: Group) -> None:
+        shop = next(source.facts.merchant_domain for source in group.sources if not source.facts.from_carrier)
+        insort(self._orders[shop], (group.purchase_date, group), key=lambda entry: entry[0])
+
+    def before(self, shop: str, day: date) -> list[Group]:
+        """Up to two: a hint only needs to tell one from several."""
+        orders = self._orders[shop]
+        start = bisect_left(orders, day - HINT_REACH, key=lambda entry: entry[0])
+        end = bisect_right(orders, day, key=lambda entry: entry[0])
+        return [group for _, group in orders[start : min(end, start + 2)]]

@@ -1,0 +1,131 @@
+"""Settings, from MAILBOT_* variables and from settings.env in the data folder."""
+
+import os
+from datetime import time
+from pathlib import Path
+from typing import Annotated
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import platformdirs
+import tzlocal
+from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from mailbot.clock import parse_time_of_day, proper_zone_name
+from mailbot.errors import MailbotError
+
+SETTINGS_FILE = "settings.env"
+
+CREDENTIALS = frozenset({"password", "oauth_client_id", "oauth_client_secret", "oauth_refresh_token"})
+# What belongs to one mailbox and must never be used for another.
+CONNECTION = CREDENTIALS | {
+    *("username", "oauth_token_url", "ca_file"),
+    *("imap_host", "imap_port", "imap_starttls", "smtp_host", "smtp_port"),
+}
+
+Port = Annotated[int, Field(ge=1, le=65535)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="MAILBOT_",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        str_strip_whitespace=True,
+    )
+
+    home: Path
+
+    address: str | None = None
+    username: str | None = None
+    password: SecretStr | None = None
+    oauth_client_id: str | None = None
+    oauth_client_secret: SecretStr | None = None
+    oauth_refresh_token: SecretStr | None = None
+    oauth_token_url: str = "https://oauth2.googleapis.com/token"
+    imap_host: str = "imap.gmail.com"
+    imap_port: Port = 993
+    imap_starttls: bool = False
+    smtp_host: str = "smtp.gmail.com"
+    smtp_port: Port = 587
+    ca_file: Path | None = None
+
+    timezone: str | None = None
+    digest_time: time = time(8)
+    backfill_days: int = Field(120, ge=1, le=36500)
+    use_catalog: bool = True
+    default_window_days: int | None = Field(None, ge=1, le=3650)
+
+    gemini_api_key: SecretStr | None = None
+    gemini_model: str = "gemini-3.5-flash-lite"
+    gemini_base_url: str = "https://generativelanguage.googleapis.com"
+    gemini_daily_calls: int = Field(500, ge=0)
+
+    secret_key: SecretStr | None = None
+    database_url: SecretStr | None = Field(None, validation_alias=AliasChoices("MAILBOT_DATABASE_URL", "DATABASE_URL"))
+
+    host: str = "127.0.0.1"
+    port: int = Field(8642, ge=0, le=65535, validation_alias=AliasChoices("MAILBOT_PORT", "PORT"))
+    public_url: str | None = None
+    api_token: SecretStr | None = None
+
+    @field_validator("address")
+    @classmethod
+    def _plain_address(cls, text: str | None) -> str | None:
+        return text and plain_address(text)
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, text: str | None) -> str | None:
+        try:
+            return text and ZoneInfo(text).key
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            return proper_zone_name(text or "")
+
+    @field_validator("digest_time", mode="before")
+    @classmethod
+    def _time_of_day(cls, value: object) -> object:
+        return parse_time_of_day(value) if isinstance(value, str) else value
+
+    @field_validator("ca_file")
+    @classmethod
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().absolute()
+
+    @property
+    def zone(self) -> ZoneInfo:
+        try:
+            return ZoneInfo(self.timezone) if self.timezone else tzlocal.get_localzone()
+        except (ZoneInfoNotFoundError, ValueError) as error:
+            raise MailbotError(
+                "This machine's time zone is unknown: set MAILBOT_TIMEZONE, say to Europe/Berlin."
+            ) from error
+
+    @property
+    def has_credentials(self) -> bool:
+        return bool(self.password or self.oauth_refresh_token)
+
+
+def plain_address(text: str) -> str:
+    """A mail address in lower case. Raises ValueError if it is not one."""
+    address = text.strip().lower()
+    name, _, domain = address.partition("@")
+    if not name or not domain or "@" in domain or any(sign.isspace() or sign in '<>,;"' for sign in address):
+        raise ValueError("write one mail address, such as you@gmail.com")
+    return address
+
+
+def load_settings() -> Settings:
+    home = Path(os.environ.get("MAILBOT_HOME") or platformdirs.user_data_path("mailbot")).expanduser().absolute()
+    try:
+        return Settings(home=home, _env_file=home / SETTINGS_FILE)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0]).upper()
+        name = name if name.startswith("MAILBOT_") or name == "PORT" else f"MAILBOT_{name}"
+        advice = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        raise MailbotError(f"{name} cannot be {first['input']!r}: {advice}.") from error
+    except UnicodeDecodeError as error:
+        raise MailbotError(f"{home / SETTINGS_FILE} is not UTF-8 text: save it again as UTF-8.") from error

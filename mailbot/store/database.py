@@ -1,0 +1,162 @@
+"""The connection, its transactions, and migrating at start."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, ProgrammingError
+
+from mailbot.errors import MailbotError
+from mailbot.resources import MIGRATIONS
+from mailbot.settings import Settings
+
+DATABASE_FILE = "mailbot.db"
+BUSY_SECONDS = 4  # below the 5 s in which a worker has to stop
+_MIGRATION_LOCK = 0x6D61696C  # any fixed number
+
+
+class StorageError(MailbotError):
+    """The database is locked, full, damaged or out of reach. Nothing of the transaction was saved."""
+
+
+class Database:
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.is_sqlite = engine.dialect.name == "sqlite"
+        self._thread = threading.local()
+
+    @classmethod
+    def open(cls, settings: Settings) -> Self:
+        """Creates or upgrades it as needed."""
+        database = cls(_engine(database_url(settings)))
+        database.migrate()
+        return database
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """For writing. One opened inside another on the same thread is part of it. Never await within it."""
+        with self._joined_or_begun("BEGIN IMMEDIATE") as connection:
+            yield connection
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """For queries alone. It never waits for a writer."""
+        with self._joined_or_begun("BEGIN") as connection:
+            yield connection
+
+    @property
+    def in_transaction(self) -> bool:
+        return getattr(self._thread, "connection", None) is not None
+
+    def upsert(self, table: Table, rows: list[dict[str, Any]], *, keep: tuple[str, ...] = ()) -> None:
+        """Inserts the rows. Where the primary key exists, sets the other given columns but those in `keep`."""
+        if not rows:
+            return
+        if self.is_sqlite:
+            from sqlalchemy.dialects.sqlite import insert
+        else:
+            from sqlalchemy.dialects.postgresql import insert  # type: ignore[assignment]
+        statement, key = insert(table), [column.name for column in table.primary_key]
+        changes = {name: statement.excluded[name] for name in rows[0] if name not in (*key, *keep)}
+        upsert = statement.on_conflict_do_update(key, set_=changes) if changes else statement.on_conflict_do_nothing()
+        with self.transaction() as connection:
+            connection.execute(upsert, rows)
+
+    def migrate(self) -> None:
+        known = sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("*.py"))
+        with self.reading() as connection:
+            has_version = inspect(connection).has_table("alembic_version")
+            current = connection.scalar(text("SELECT version_num FROM alembic_version")) if has_version else None
+        if current == known[-1]:
+            return
+        if current and current not in known:
+            raise MailbotError("This database was written by a newer Return Watch and is untouched: upgrade mailbot.")
+        from alembic import command, config  # slow to import, and seldom needed
+
+        if self.is_sqlite:
+            with self._explained(), self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        with self.transaction() as connection:
+            if not self.is_sqlite:
+                connection.execute(text("SELECT pg_advisory_xact_lock(:lock)"), {"lock": _MIGRATION_LOCK})
+            alembic = config.Config(attributes={"connection": connection})
+            alembic.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+            command.upgrade(alembic, "head")
+
+    @contextmanager
+    def _joined_or_begun(self, sqlite_begin: str) -> Iterator[Connection]:
+        if self.in_transaction:
+            yield self._thread.connection
+            return
+        with self._explained(), self.engine.begin() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql(sqlite_begin)
+            self._thread.connection = connection
+            try:
+                yield connection
+            finally:
+                self._thread.connection = None
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (IntegrityError, ProgrammingError):
+            raise
+        except DatabaseError as error:
+            raise StorageError(self._advice(error)) from error
+
+    def _advice(self, error: DatabaseError) -> str:
+        cause = str(error.orig).partition("\n")[0]
+        if not self.is_sqlite:
+            return f"PostgreSQL failed ({cause}): check the server and DATABASE_URL."
+        place = f"The database {self.engine.url.database}"
+        match getattr(error.orig, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+                return f"{place} is locked by another program: close that program and try again."
+            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+                return f"{place} is damaged: move it aside, then run `mailbot restore` with a backup, or log in again."
+        return f"{place} cannot be used ({cause}): check that the disk has room and the folder is writable."
+
+
+def database_url(settings: Settings) -> URL:
+    if not settings.database_url:
+        return URL.create("sqlite", database=str(settings.home / DATABASE_FILE))
+    advice = "DATABASE_URL is not usable: write it as postgresql://user:password@host/name, or unset it."
+    try:
+        url = make_url(settings.database_url.get_secret_value())
+    except (ArgumentError, ValueError) as error:
+        raise MailbotError(advice) from error
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite" or not url.database:
+        raise MailbotError(advice)
+    return url
+
+
+def _engine(url: URL) -> Engine:
+    if url.get_backend_name() != "sqlite":
+        try:
+            return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        except ImportError as error:
+            raise MailbotError('PostgreSQL needs an extra: run pip install ".[postgres]" in the project.') from error
+    file = Path(url.database or "")
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not file.exists():
+        file.touch(mode=0o600)
+    # With isolation_level None the driver begins nothing by itself, and `Database` says how to begin.
+    engine = create_engine(url, hide_parameters=True, connect_args={"timeout": BUSY_SECONDS, "isolation_level": None})
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA secure_delete = ON")
+
+    return engine

@@ -1,0 +1,38 @@
+"""Dates, money and counts as every page, mail and terminal words them."""
+
+import unicodedata
+from datetime import date
+from decimal import Decimal
+
+_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
+_DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def short_day(day: date, today: date) -> str:
+    """3 Mar, with the year only when it is not this one."""
+    return f"{day.day} {day:%b}" + ("" if day.year == today.year else f" {day.year}")
+
+
+def full_day(day: date, today: date) -> str:
+    """Tue 3 Mar."""
+    return f"{day:%a} {short_day(day, today)}"
+
+
+def money(amount: Decimal, currency: str | None) -> str:
+    """$120, €1,299.50 or 80 CHF."""
+    figure = f"{amount:,.2f}".removesuffix(".00")
+    return _SYMBOLS[currency] + figure if currency in _SYMBOLS else f"{figure} {currency or ''}".strip()
+
+
+def count(number: int, noun: str) -> str:
+    """1 day, 2 days."""
+    return f"{number} {noun}" + ("" if number == 1 else "s")
+
+
+def one_line(text: str) -> str:
+    """Untrusted text without line breaks, terminal escapes or marks that reverse what follows."""
+    if not text.isprintable():
+        text = "".join(
+            " " if unicodedata.category(sign) == "Cc" else sign for sign in text if sign not in _DIRECTION_MARKS
+        )
+    return " ".join(text.split())

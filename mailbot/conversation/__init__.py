@@ -1,0 +1,1 @@
+"""The bot and its owner, by mail: the digest, reply commands and their answers."""

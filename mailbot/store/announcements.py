@@ -1,0 +1,61 @@
+"""What the owner has been told, and on which days the digest has had its turn."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from sqlalchemy import Column, Date, ForeignKeyConstraint, Table, Text, func, insert, select
+
+from mailbot.store.database import Database
+from mailbot.store.outbox import outbox
+from mailbot.store.tables import account_id, metadata
+
+
+def _goes_with_its_mail() -> ForeignKeyConstraint:
+    return ForeignKeyConstraint(["account_id", "outgoing_id"], list(outbox.primary_key), ondelete="CASCADE")
+
+
+announcements = Table(
+    "announcements",
+    metadata,
+    account_id(),
+    Column("topic", Text, primary_key=True),
+    Column("outgoing_id", Text, primary_key=True),
+    Column("day", Date, nullable=False),
+    _goes_with_its_mail(),
+)
+
+digest_days = Table(
+    "digest_days",
+    metadata,
+    account_id(),
+    Column("day", Date, primary_key=True),
+    Column("outgoing_id", Text),  # null on a quiet day
+    _goes_with_its_mail(),
+)
+
+
+class Announcements:
+    def __init__(self, database: Database, account_id: int) -> None:
+        self._database, self._account_id = database, account_id
+
+    def told(self) -> dict[str, date]:
+        """The day on which each topic first came up."""
+        query = select(announcements.c.topic, func.min(announcements.c.day)).filter_by(account_id=self._account_id)
+        with self._database.reading() as connection:
+            return {row[0]: row[1] for row in connection.execute(query.group_by("topic"))}
+
+    def record(self, topics: Iterable[str], outgoing_id: str, day: date) -> None:
+        common = {"account_id": self._account_id, "outgoing_id": outgoing_id, "day": day}
+        self._database.upsert(announcements, [common | {"topic": topic} for topic in set(topics)])
+
+    def claim_day(self, day: date, outgoing_id: str | None) -> None:
+        """The primary key lets it succeed once a day."""
+        row = {"account_id": self._account_id, "day": day, "outgoing_id": outgoing_id}
+        with self._database.transaction() as connection:
+            connection.execute(insert(digest_days).values(row))
+
+    def last_day(self, *, with_mail: bool = False) -> date | None:
+        """The last day claimed, or the last one that was not quiet."""
+        query = select(func.max(digest_days.c.day)).filter_by(account_id=self._account_id)
+        with self._database.reading() as connection:
+            return connection.scalar(query.where(digest_days.c.outgoing_id.is_not(None)) if with_mail else query)

@@ -1,0 +1,1 @@
+"""A Gmail-like account on loopback, behind `mailbot demo` and the tests."""

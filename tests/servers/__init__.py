@@ -1,0 +1,1 @@
+"""Real servers on loopback for the tests. The fixtures are in fixtures.py."""

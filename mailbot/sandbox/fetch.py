@@ -3,6 +3,7 @@
 import re
 
 from mailbot.sandbox.mailbox import Folder, Mail
+from mailbot.sandbox.parts import body_structure, part_section
 from mailbot.sandbox.wire import bare_if_possible
 
 _SECTION = re.compile(r"BODY(?P<peek>\.PEEK)?\[(?P<name>.*)\](?:<(?P<start>\d+)\.(?P<length>\d+)>)?")
@@ -21,6 +22,8 @@ def fetch_items(wanted: list[str], uid: int, mail: Mail, folder: Folder) -> byte
         "INTERNALDATE": f'"{mail.received.astimezone():%d-%b-%Y %H:%M:%S %z}"',
         "FLAGS": f"({' '.join(sorted(mail.flags))})",
     }
+    if "BODYSTRUCTURE" in wanted:
+        facts["BODYSTRUCTURE"] = body_structure(mail.parsed)
     if unknown := set(wanted) - facts.keys() - {section[0] for section in sections}:
         raise ValueError(f"unknown items {unknown}")
     if not all(section["peek"] for section in sections):
@@ -30,17 +33,19 @@ def fetch_items(wanted: list[str], uid: int, mail: Mail, folder: Folder) -> byte
 
 
 def _section_item(section: re.Match[str], mail: Mail) -> bytes:
-    content, name = _section_content(section["name"], mail.raw), f"BODY[{section['name']}]"
+    content, name = _section_content(section["name"], mail), f"BODY[{section['name']}]"
     if section["start"]:
         content = content[int(section["start"]) :][: int(section["length"])]
         name += f"<{section['start']}>"
     return f"{name} {{{len(content)}}}\r\n".encode() + content
 
 
-def _section_content(name: str, raw: bytes) -> bytes:
-    header, blank_line, text = raw.partition(b"\r\n\r\n")
+def _section_content(name: str, mail: Mail) -> bytes:
+    if name[:1].isdigit():
+        return part_section(mail.parsed, name)
+    header, blank_line, text = mail.raw.partition(b"\r\n\r\n")
     if name.startswith("HEADER.FIELDS ("):
         names = re.findall(rb"[\w-]+", name.partition("(")[2].encode())
         fields = _HEADER_FIELD.finditer(header + b"\r\n")
         return b"".join(field[0] for field in fields if field[1].upper() in names) + b"\r\n"
-    return {"": raw, "HEADER": header + blank_line, "TEXT": text}[name]
+    return {"": mail.raw, "HEADER": header + blank_line, "TEXT": text}[name]

@@ -10,6 +10,7 @@ from imapclient.exceptions import IMAPClientError, LoginError
 
 from tests import mails
 from tests.servers import gmail
+from tests.servers.base import parse
 
 ORDER = mails.confirmation(on="2026-03-02")
 PARCEL = mails.shipping(on="2026-03-04")
@@ -48,6 +49,23 @@ def test_both_servers_fetch_alike_and_only_a_fetch_without_peek_marks_mail_read(
     assert got[1][b"BODY[HEADER.FIELDS (SUBJECT)]"] == b"Subject: Order #48213 confirmed\r\n\r\n"
     assert got[1][b"BODY[]<0>"] == ORDER[:10]
     assert server.seen() == ["Your order #48213 has shipped"]
+
+
+def test_both_servers_describe_and_give_parts_alike(server):
+    message = parse(mails.mail("Invoice", "Plain", on="2026-03-02", html="<p>Rich</p>"))
+    message.add_attachment(b"%PDF", maintype="application", subtype="pdf", filename="invoice.pdf")
+    server.deliver(message.as_bytes())
+    with server.imap() as client:
+        client.select_folder("INBOX")
+        got = client.fetch([1], ["BODYSTRUCTURE", "BODY.PEEK[1.2]", "BODY.PEEK[1.2.MIME]"])[1]
+    texts, attachment = got[b"BODYSTRUCTURE"][0]
+    assert [(part[1].lower(), part[6]) for part in (*texts[0], attachment)] == [
+        (b"plain", 7),
+        (b"html", 13),
+        (b"pdf", 10),
+    ]
+    assert got[b"BODY[1.2]"] == b"<p>Rich</p>\r\n"
+    assert parse(got[b"BODY[1.2.MIME]"]).get_content_type() == "text/html"
 
 
 def test_idle_hears_of_new_mail_in_the_folder_that_holds_everything(server):

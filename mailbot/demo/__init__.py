@@ -1,0 +1,1 @@
+"""`mailbot demo`: the real worker in an invented mailbox."""

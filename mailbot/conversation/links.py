@@ -21,16 +21,15 @@ def https_host(url: str | None) -> str | None:
     return match[1].lower().removeprefix("www.") if match else None
 
 
-def mail_link(account: Account, message_id: str | None) -> str | None:
+def mail_link(account: Account | None, message_id: str | None) -> str | None:
     """Opens that mail in Gmail. Other providers have no such link."""
-    domain = (account.address or "").rpartition("@")[2]
-    if not message_id or not (account.settings.imap_host in _GMAIL_HOSTS or domain in GMAIL_DOMAINS):
+    if not (account and message_id and _is_on_gmail(account)):
         return None
     user = f"?{urlencode({'authuser': account.address})}" if account.address else ""
     return f"https://mail.google.com/mail/u/0/{user}#search/rfc822msgid:{quote(message_id, safe='')}"
 
 
-def card_mail_link(account: Account, card: Card) -> str | None:
+def card_mail_link(account: Account | None, card: Card) -> str | None:
     """To the mail that the evidence is from, or else the card's first."""
     mails = sorted(card.mails, key=lambda mail: mail.mail_id != card.evidence_message_id)
     return mail_link(account, next((mail.message_id for mail in mails if mail.message_id), None))
@@ -40,3 +39,7 @@ def reply_link(account: Account, command: str) -> str:
     """Drafts a mail with the command. It has no thread and no quote, so the token travels in its body."""
     fields = {"subject": f"{BOT_NAME}: {command}", "body": f"{command}\r\n\r\n{BOT_NAME} key {account.reply_token}"}
     return f"mailto:{quote(account.address or '', safe='@')}?{urlencode(fields, quote_via=quote)}"
+
+
+def _is_on_gmail(account: Account) -> bool:
+    return account.settings.imap_host in _GMAIL_HOSTS or (account.address or "").rpartition("@")[2] in GMAIL_DOMAINS

@@ -57,5 +57,8 @@ class Announcements:
     def last_day(self, *, with_mail: bool = False) -> date | None:
         """The last day claimed, or the last one that was not quiet."""
         query = select(func.max(digest_days.c.day)).filter_by(account_id=self._account_id)
+        if with_mail:
+            query = query.where(digest_days.c.outgoing_id.is_not(None))
         with self._database.reading() as connection:
-            return connection.scalar(query.where(digest_days.c.outgoing_id.is_not(None)) if with_mail else query)
+            day: date | None = connection.scalar(query)
+        return day

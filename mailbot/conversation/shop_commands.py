@@ -1,0 +1,119 @@
+"""Commands that name a shop."""
+
+import re
+import secrets
+from collections.abc import Iterable
+from decimal import Decimal
+
+from babel.numbers import is_currency
+from price_parser.parser import parse_number
+
+from mailbot.conversation.answer import Result
+from mailbot.conversation.desk import Desk, UsageError
+from mailbot.conversation.finding import named_exactly
+from mailbot.conversation.parsing import QUOTES
+from mailbot.conversation.shops import Shop, shop_in, shop_of
+from mailbot.conversation.typed_dates import SPAN, Leaning, span_days
+from mailbot.conversation.verbs import Verb
+from mailbot.errors import MailbotError
+from mailbot.orders.counting import EVENT_NAMES
+from mailbot.orders.decisions import Action, Decision, Purchase
+from mailbot.reading.facts import Anchor
+from mailbot.wording import count
+
+MAX_WINDOW_DAYS = 3650
+MAX_ITEM = 200
+
+_ANCHORS = {
+    **dict.fromkeys(("delivery", "receipt", "arrival"), Anchor.DELIVERY),
+    **dict.fromkeys(("shipping", "shipment", "ship", "dispatch"), Anchor.SHIP),
+    **dict.fromkeys(("order", "purchase"), Anchor.ORDER),
+}
+_FROM = rf",? (?:from|after|of) (?:the )?({'|'.join(_ANCHORS)})(?: date)?"
+_POLICY = re.compile(rf"(?:for )?(.+?)[,:]?(?: is)? (?:{SPAN}(?:{_FROM})?|forget)", re.IGNORECASE | re.ASCII)
+_CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "A$": "AUD", "C$": "CAD", "US$": "USD"}
+_CURRENCIES |= {"DOLLARS": "USD", "EURO": "EUR", "EUROS": "EUR", "POUNDS": "GBP"}
+_PRICE = re.compile(r"([^\d\s-]{1,3})? ?(\d[\d., ]{0,14}?) ?([^\d\s.,]{1,7})?", re.ASCII)
+_COMMA_BETWEEN_PARTS = re.compile(r"(?<!\d),|,(?!\d)")
+
+
+def policy(desk: Desk, text: str) -> Result:
+    if not (match := _POLICY.fullmatch(text)):
+        raise UsageError(Verb.POLICY)
+    name, number, unit, event = match.groups()
+    cards = named_exactly(desk.cards(), name)
+    shop = shop_of(cards[0]) if len(cards) == 1 else desk.shop(name.strip(QUOTES))
+    if not number:
+        rules = desk.account.ledger.preferences().policies.values()
+        if not _revoke(desk, Action.FORGET_POLICY, shop, rules):
+            raise MailbotError(f"You have no rule for {shop.name}, so there is none to forget.")
+        return _affecting(desk, shop, f"Forgot your rule for {shop.name}.", "undo")
+    days, starts = span_days(number, unit), _ANCHORS[event.lower()] if event else None
+    if not 1 <= days <= MAX_WINDOW_DAYS:
+        raise MailbotError(f"Give a window of 1 to {MAX_WINDOW_DAYS:,} days.")
+    desk.account.ledger.decide(desk.decision(Action.POLICY, shop=shop.key, text=shop.name, days=days, starts=starts))
+    rule = count(days, "day") + (f" from {EVENT_NAMES[starts]}" if starts else "")
+    return _affecting(desk, shop, f"Your rule for {shop.name} is now {rule}.", "undo")
+
+
+def ignore(desk: Desk, text: str) -> Result:
+    if cards := named_exactly(desk.cards(), text):
+        raise MailbotError(f'That is an order, not a shop. To hear no more of it, say "keep {cards[0].code}".')
+    shop = desk.shop(text.strip(QUOTES))
+    hidden = shop.cards_among(desk.cards())
+    desk.account.ledger.decide(desk.decision(Action.IGNORE, shop=shop.key, text=shop.name))
+    effect = f"That hides {count(len(hidden), 'order')}." if hidden else "I know no order from it so far."
+    return Result(f"Ignoring {shop.name}. {effect}", undo=f"unignore {shop.key}")
+
+
+def unignore(desk: Desk, text: str) -> Result:
+    shop, ignored = desk.shop(text.strip(QUOTES)), desk.account.ledger.preferences().ignored.values()
+    if not _revoke(desk, Action.UNIGNORE, shop, ignored):
+        names = ", ".join(shop_in(decision).name for decision in ignored) or "none"
+        raise MailbotError(f"{shop.name} is not ignored. Ignored shops: {names}.")
+    return _affecting(desk, shop, f"Watching {shop.name} again.", f"ignore {shop.key}")
+
+
+def add(desk: Desk, text: str) -> Result:
+    day = None
+    if dated := re.fullmatch(r"(?i)(.+?)(, ?| )(?:return )?by (?!.* by )(.+)", text):
+        day = desk.dates.read(dated[3], Leaning.FROM_TODAY)
+        if not day and "," in dated[2]:
+            raise MailbotError(f'I cannot read "{dated[3]}" as a date. Write it like "Jan 30".')
+        text = dated[1] if day else text
+    name, *parts = (part.strip(f" {QUOTES}") for part in _COMMA_BETWEEN_PARTS.split(text))
+    price = _price(parts[-1]) if len(parts) > 1 else None
+    if not (item := ", ".join(filter(None, parts[:-1] if price else parts))):
+        raise UsageError(Verb.ADD)
+    if len(item) > MAX_ITEM:
+        raise MailbotError(f"An item's name can have {MAX_ITEM} characters. Write a shorter one.")
+    shop, ref, (amount, currency) = desk.shop(name), f"added-{secrets.token_hex(8)}", price or (None, None)
+    purchase = Purchase(
+        merchant_name=shop.name, merchant_domain=shop.domain, item=item, amount=amount, currency=currency
+    )
+    desk.account.ledger.decide(desk.decision(Action.ADD, refs=(ref,), purchase=purchase, day=day))
+    if not (cards := desk.cards_of(ref)):
+        return Result(f'Added, but hidden until you say "unignore {shop.key}".', undo="undo")
+    return Result("Added, as bought today.", cards, undo=f"undo {cards[0].code}")
+
+
+def _price(text: str) -> tuple[Decimal, str | None] | None:
+    if not (match := _PRICE.fullmatch(text)) or (amount := parse_number(match[2])) is None:
+        return None
+    sign = (match[1] or match[3] or "").upper()
+    currency = _CURRENCIES.get(sign, sign)
+    return (amount.quantize(Decimal("0.01")), currency or None) if not sign or is_currency(currency) else None
+
+
+def _revoke(desk: Desk, action: Action, shop: Shop, standing: Iterable[Decision]) -> bool:
+    """A shop may have been named before its domain was known, so it can stand under several keys."""
+    own = [each for each in standing if shop.answers_to(each.shop or "") or shop_in(each).answers_to(shop.key)]
+    if own:
+        desk.account.ledger.decide(*(desk.decision(action, shop=each.shop, text=each.text) for each in own))
+    return bool(own)
+
+
+def _affecting(desk: Desk, shop: Shop, message: str, undo: str) -> Result:
+    cards = shop.cards_among(desk.cards())
+    remark = "" if cards else " I know no order from it so far."
+    return Result(message + remark, tuple(card for card in cards if card.is_open) or tuple(cards[:1]), undo)

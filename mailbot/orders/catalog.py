@@ -24,11 +24,12 @@ class Holiday(Value):
 
     bought_from: date
     bought_until: date = date.max
-    delivered_until: date = date.max
     return_by: date
+    except_for: tuple[str, ...] = ()
 
-    def covers(self, bought: date, delivered: date | None) -> bool:
-        return self.bought_from <= bought <= self.bought_until and (delivered or bought) <= self.delivered_until
+    def covers(self, bought: date, items: tuple[str, ...]) -> bool:
+        is_left_out = any(_looks_like(name, items) for name in self.except_for)
+        return self.bought_from <= bought <= self.bought_until and not is_left_out
 
 
 class ShopPolicy(Value):
@@ -54,8 +55,7 @@ class ShopPolicy(Value):
 
     def shorter_window(self, items: tuple[str, ...]) -> tuple[int, str] | None:
         """The days and name of the shortest category that any item looks like."""
-        text = " | ".join(items)
-        return min(((days, name) for name, days in self.shorter.items() if _category(name).search(text)), default=None)
+        return min(((days, name) for name, days in self.shorter.items() if _looks_like(name, items)), default=None)
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,10 @@ def _read(path: Path) -> dict[str, ShopPolicy]:
         raise MailbotError(f"{path} is wrong at {place} ({first['msg']}): {example}.") from error
     aliases = {domain: policy for policy in shops.values() for domain in policy.other_domains}
     return {domain.lower().removeprefix("www."): policy for domain, policy in (aliases | shops).items()}
+
+
+def _looks_like(category: str, items: tuple[str, ...]) -> bool:
+    return any(map(_category(category).search, items))
 
 
 @cache

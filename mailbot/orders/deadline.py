@@ -8,7 +8,7 @@ from mailbot.orders.catalog import ShopPolicy
 from mailbot.orders.counting import EVENT_NAMES, Sum, count_from
 from mailbot.orders.decisions import Decision
 from mailbot.orders.order import Order, Parcel, StatedDay, StatedWindow
-from mailbot.reading.facts import Anchor
+from mailbot.reading.facts import Anchor, MailType
 from mailbot.wording import count, short_day
 
 
@@ -63,6 +63,9 @@ def deadline_for(case: Case) -> Deadline:
         return Deadline(basis, quote=order.final_sale.quote, mail=order.final_sale.mail, final_sale=True)
     stated, rule, window = _stated_day(case), _user_policy(case), _stated_window(case)
     if stated:
+        if stated.mail and stated.mail.type is MailType.RETURN and len(order.items) > 1:
+            # A drop-off date may be for one item, and says nothing of the others.
+            stated = _beside(stated, window or _catalog(case), "For items not in this return, the shop", case.today)
         return _beside(stated, rule, "Your rule for this shop", case.today)
     if rule:
         shown = replace(rule, quote=window.quote, mail=window.mail) if window and window.day != rule.day else rule
@@ -157,7 +160,7 @@ def _catalog(case: Case) -> Deadline | None:
     if not (policy := case.shop_policy):
         return None
     shorter = policy.shorter_window(case.order.items)
-    checked = f", as reported on {policy.checked}" if policy.checked else ""
+    checked = f", checked {policy.checked}" if policy.checked else ""
     basis = f"From our table of shop policies{checked}. It is second-hand: check the shop's page."
     if shorter:
         deadline = _counted(case, basis, DeadlineSource.CATALOG, shorter[0], policy.starts)
@@ -179,7 +182,7 @@ def _catalog(case: Case) -> Deadline | None:
 
 def _with_holiday(deadline: Deadline, case: Case, policy: ShopPolicy) -> Deadline:
     holiday, bought = policy.holiday, case.order.purchase_date
-    if not (holiday and deadline.day and holiday.covers(bought, case.parcel.delivery_date)):
+    if not (holiday and deadline.day and holiday.covers(bought, case.order.items)):
         return deadline
     if holiday.return_by <= deadline.day:
         return deadline

@@ -10,9 +10,11 @@ from mailbot.orders.card import Card, DeadlineSource, Event, Status
 from mailbot.orders.catalog import Catalog
 from mailbot.orders.deadline import Case, Deadline, deadline_for
 from mailbot.orders.decisions import Action, Decision, latest, preferences_from, shop_handles
-from mailbot.orders.naming import NamedOrder
+from mailbot.orders.fold import fold
+from mailbot.orders.naming import NamedOrder, name_orders
 from mailbot.orders.order import Order, Parcel
 from mailbot.orders.status import progress_notes, refund_of, status_of, timeline_of
+from mailbot.reading.facts import Reading
 from mailbot.wording import short_day
 
 
@@ -22,6 +24,11 @@ class Rules:
 
     catalog: Catalog | None = None
     default_days: int | None = None
+
+
+def cards_from(readings: Iterable[Reading], decisions: list[Decision], rules: Rules, today: date) -> list[Card]:
+    """The whole way in one step, for when nothing is stored."""
+    return deal(name_orders(fold(readings, decisions).orders, []), decisions, rules, today)
 
 
 def deal(orders: Iterable[NamedOrder], decisions: list[Decision], rules: Rules, today: date) -> list[Card]:

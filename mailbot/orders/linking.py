@@ -64,8 +64,9 @@ def plain_id(order_id: str) -> str:
 
 
 def link(readings: Iterable[Reading]) -> list[Group]:
-    """The same groups, whatever order the readings come in."""
-    sources = sorted((source for reading in readings for source in _sources(reading)), key=by_time)
+    """The same groups, in whatever order and however often the readings come."""
+    distinct = {reading.mail_id: reading for reading in readings}.values()
+    sources = sorted((source for reading in distinct for source in _sources(reading)), key=by_time)
     labels = {number for source in sources for number in source.mention.return_tracking_numbers}
     sources = [kept for source in sources if (kept := _without_return_labels(source, labels))]
 

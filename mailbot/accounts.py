@@ -91,7 +91,9 @@ class Accounts:
             saved, login_error = {}, str(error)
         fields = Settings.model_fields
         values = {name: fields[name].default for name in CONNECTION}
-        values |= {name: TypeAdapter(fields[name].rebuild_annotation()).validate_python(value) for name, value in saved.items()}
+        values |= {
+            name: TypeAdapter(fields[name].rebuild_annotation()).validate_python(value) for name, value in saved.items()
+        }
         values |= {"address": row.address, "timezone": row.timezone or shared.timezone}
         is_meant = row.address == shared.address or (is_only and not shared.address)
         if is_meant:

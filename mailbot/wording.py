@@ -1,7 +1,7 @@
 """Dates, money and counts as every page, mail and terminal words them."""
 
 import unicodedata
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
@@ -27,6 +27,14 @@ def money(amount: Decimal, currency: str | None) -> str:
 def count(number: int, noun: str) -> str:
     """1 day, 2 days."""
     return f"{number} {noun}" + ("" if number == 1 else "s")
+
+
+def ago(age: timedelta) -> str:
+    """3 minutes ago, 2 days ago."""
+    for unit, length in (("day", timedelta(days=1)), ("hour", timedelta(hours=1)), ("minute", timedelta(minutes=1))):
+        if age >= length:
+            return f"{count(age // length, unit)} ago"
+    return "just now"
 
 
 def one_line(text: str) -> str:

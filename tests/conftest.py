@@ -15,6 +15,8 @@ from mailbot.settings import load_settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
+pytest_plugins = ["tests.servers.fixtures"]
+
 NOWHERE = "http://127.0.0.1:9"
 
 

@@ -1,5 +1,70 @@
-"""Commands."""
+"""`orders` and `show`."""
+
+import json
+from typing import Annotated
 
 import typer
 
+from mailbot.cli.common import AccountOption, JsonOption, TodayOption, at_most_one, open_account
+from mailbot.cli.status import staleness_warning
+
 commands = typer.Typer()
+
+IcsOption = Annotated[bool, typer.Option("--ics", help="Print firm deadlines as calendar events.")]
+
+
+@commands.command()
+def orders(
+    as_json: JsonOption = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    as_ics: IcsOption = False,
+    today: TodayOption = None,
+    account: AccountOption = None,
+) -> None:
+    """List every card, closed ones too."""
+    from mailbot.cli.spreadsheet import cards_csv
+    from mailbot.cli.table import cards_table
+
+    at_most_one(json=as_json, csv=as_csv, ics=as_ics)
+    chosen = open_account(account)
+    today = today or chosen.today()
+    cards = chosen.ledger.cards(today)
+    if as_json:
+        typer.echo(json.dumps([card.public() for card in cards]))
+    elif as_csv:
+        typer.echo(cards_csv(cards), nl=False)
+    elif as_ics:
+        from mailbot.conversation.ics import calendar_of
+
+        typer.echo(calendar_of(cards), nl=False)
+    elif cards:
+        typer.echo(cards_table(cards, today))
+    else:
+        typer.echo("No orders yet. Run `mailbot login` and `mailbot run`, or `mailbot import` some mail.")
+    if warning := staleness_warning(chosen):
+        typer.echo(warning, err=True)
+
+
+@commands.command()
+def show(
+    order: Annotated[
+        list[str], typer.Argument(metavar="ORDER", help="A code, an order id, or words from shop or item.")
+    ],
+    as_json: JsonOption = False,
+    as_ics: IcsOption = False,
+    today: TodayOption = None,
+    account: AccountOption = None,
+) -> None:
+    """Show one card: its evidence, the date sum and its mails."""
+    from mailbot.conversation.finding import find_card
+    from mailbot.conversation.ics import calendar_of
+    from mailbot.conversation.rendering import card_text
+
+    at_most_one(json=as_json, ics=as_ics)
+    chosen = open_account(account)
+    today = today or chosen.today()
+    card = find_card(chosen.ledger.cards(today), " ".join(order), today)
+    if as_json:
+        typer.echo(json.dumps(card.public()))
+    else:
+        typer.echo(calendar_of([card]) if as_ics else card_text(card, today, chosen), nl=not as_ics)

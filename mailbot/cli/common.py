@@ -7,6 +7,7 @@ import typer
 
 if TYPE_CHECKING:
     from mailbot.account import Account
+    from mailbot.accounts import Accounts
 
 
 def _iso_day(text: str) -> date:
@@ -28,11 +29,15 @@ TodayOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def open_account(address: str | None, *, create: bool = False) -> "Account":
+def open_accounts() -> "Accounts":
     from mailbot.accounts import Accounts
     from mailbot.settings import load_settings
 
-    return Accounts(load_settings()).choose(address, create=create)
+    return Accounts(load_settings())
+
+
+def open_account(address: str | None, *, create: bool = False) -> "Account":
+    return open_accounts().choose(address, create=create)
 
 
 def at_most_one(**flags: object) -> None:

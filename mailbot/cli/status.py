@@ -1,5 +1,104 @@
-"""Commands."""
+"""`status`: is it working, and if not, what to do."""
+
+import json
+from collections import Counter
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
 
 import typer
 
+from mailbot.cli.common import AccountOption, JsonOption, open_account
+from mailbot.wording import ago, one_line
+
+if TYPE_CHECKING:
+    from mailbot.account import Account
+
 commands = typer.Typer()
+
+_UNREADABLE_SHOWN = 10
+
+
+@commands.command()
+def status(as_json: JsonOption = False, account: AccountOption = None) -> None:
+    """Show the last good scan, counts, unreadable mail and what needs fixing."""
+    now = datetime.now(UTC)
+    report = _report(open_account(account), now)
+    typer.echo(json.dumps(report, default=_json_value) if as_json else _text(report, now))
+
+
+def staleness_warning(account: "Account") -> str | None:
+    """For output that would otherwise pass old cards off as current."""
+    now, pulse = datetime.now(UTC), account.health.pulse()
+    faults = [problem.message for problem in account.health.problems() if problem.is_fault]
+    if not faults and not pulse.is_stale(now):
+        return None
+    age = f"The last good scan was {ago(now - pulse.last_scan_at)}." if pulse.last_scan_at else "No scan has finished."
+    return " ".join([age, *(faults or ["Start `mailbot run` to catch up."])])
+
+
+def _report(account: "Account", now: datetime) -> dict[str, Any]:
+    from mailbot.orders.card import Status
+    from mailbot.orders.totals import totals_of
+
+    cards, pulse, problems = account.ledger.cards(account.today(now)), account.health.pulse(), account.health.problems()
+    statuses, faults = Counter(card.status for card in cards), [each.message for each in problems if each.is_fault]
+    if account.login_error and not account.is_connected:
+        faults.append(account.login_error)
+    return {
+        "account": account.address,
+        "connected": account.is_connected,
+        "worker_running": pulse.is_running(now),
+        "last_scan": pulse.last_scan_at,
+        "home": str(account.settings.home),
+        "orders": {status: statuses[status] for status in Status},
+        "mails": account.mails.counts(),
+        "money": vars(totals_of(cards)),
+        "unreadable": [
+            reading.model_dump(include={"sent_on", "sender_domain", "message_id", "reason"})
+            for reading in account.mails.unreadable()
+        ],
+        "problems": faults,
+        "notes": [problem.message for problem in problems if not problem.is_fault],
+    }
+
+
+def _json_value(value: Any) -> str:
+    return str(value) if isinstance(value, Decimal) else str(value.isoformat())
+
+
+def _text(report: dict[str, Any], now: datetime) -> str:
+    from mailbot.orders.totals import sums_text
+
+    mailbox = report["account"] or "local"
+    worker = "running" if report["worker_running"] else "not running" + ": start `mailbot run`" * report["connected"]
+    rows = [
+        ("Account", mailbox if report["connected"] else f"{mailbox}, not connected: run `mailbot login`"),
+        ("Worker", worker),
+        ("Last good scan", ago(now - report["last_scan"]) if report["last_scan"] else "never"),
+        ("Orders", _tally(report["orders"])),
+        ("Mails read", _tally(report["mails"])),
+        ("Still returnable", sums_text(report["money"]["returnable"])),
+        ("Refunded", sums_text(report["money"]["refunded"])),
+        ("Refunds awaited", sums_text(report["money"]["awaited"])),
+        ("Data folder", report["home"]),
+    ]
+    lines = [f"{label:<18}{value}" for label, value in rows if value]
+    unreadable = [
+        f"{mail['sent_on'] or 'undated'}, from {mail['sender_domain'] or 'an unknown sender'}: {mail['reason']}"
+        for mail in report["unreadable"][-_UNREADABLE_SHOWN:]
+    ]
+    if (hidden := len(report["unreadable"]) - len(unreadable)) > 0:
+        unreadable.append(f"and {hidden} more, which `mailbot status --json` lists")
+    for heading, entries in (
+        ("Needs fixing", report["problems"]),
+        ("Notes", report["notes"]),
+        ("Unreadable", unreadable),
+    ):
+        if entries:
+            lines += ["", f"{heading}:", *(f"  - {one_line(entry)}" for entry in entries)]
+    return "\n".join(lines)
+
+
+def _tally(numbers: dict[str, int]) -> str:
+    return ", ".join(f"{number} {name.replace('_', ' ')}" for name, number in numbers.items() if number) or "none"

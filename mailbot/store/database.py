@@ -36,6 +36,13 @@ class Database:
         database.migrate()
         return database
 
+    @classmethod
+    def at(cls, file: Path, *, migrate: bool = True) -> Self:
+        database = cls(_engine(URL.create("sqlite", database=str(file))))
+        if migrate:
+            database.migrate()
+        return database
+
     def close(self) -> None:
         self.engine.dispose()
 

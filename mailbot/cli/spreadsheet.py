@@ -1,0 +1,25 @@
+"""Cards as CSV."""
+
+import csv
+import io
+
+from mailbot.orders.card import Card, PublicCard
+from mailbot.wording import one_line
+
+
+def cards_csv(cards: list[Card]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(PublicCard.model_fields), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({name: _cell(value) for name, value in card.public().items()} for card in cards)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str | list):
+        return value
+    text = one_line(value if isinstance(value, str) else " ".join(value))
+    # A spreadsheet would run a cell that starts like a formula.
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,95 @@
+"""Backups. One is a SQLite database of the same schema, whichever database it was taken from."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from sqlalchemy import Connection, MetaData, Table, delete, insert, inspect, select, text
+
+from mailbot.errors import MailbotError
+from mailbot.store.database import Database, StorageError
+
+# What has been sent and obeyed stays true after a restore. Forgetting it would send and obey it again.
+_HISTORY = frozenset({"outbox", "digest_days", "announcements", "replies"})
+_ROWS_PER_INSERT = 1000
+
+
+def back_up(database: Database, file: Path) -> None:
+    """Copies one consistent snapshot, without holding up a running worker. The file appears only when whole."""
+    with TemporaryDirectory(dir=file.parent) as folder:
+        draft = Path(folder, "backup.db")
+        with closing(Database.at(draft)) as copy, copy.transaction() as target, database.reading() as source:
+            if not database.is_sqlite:
+                source.execute(text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"))
+            for table in _tables(target):
+                for rows in source.execute(select(table)).mappings().partitions(_ROWS_PER_INSERT):
+                    target.execute(insert(table), [dict(row) for row in rows])
+        draft.replace(file)
+
+
+@contextmanager
+def opened_backup(file: Path) -> Iterator[Database]:
+    """A scratch copy, migrated to today's schema, so the backup itself is never changed."""
+    refusal = MailbotError(f"{file} is not a Return Watch backup, or is damaged: give a file made by `mailbot backup`.")
+    with TemporaryDirectory() as folder:
+        copy = Path(shutil.copyfile(file, Path(folder, "backup.db")))
+        with closing(Database.at(copy, migrate=False)) as backup:
+            try:
+                with backup.reading() as connection:
+                    is_ours = inspect(connection).has_table("mails")
+                    is_whole = connection.scalar(text("PRAGMA quick_check")) == "ok"
+            except StorageError as error:
+                raise refusal from error
+            if not (is_ours and is_whole):
+                raise refusal
+            backup.migrate()
+            yield backup
+
+
+def restore(database: Database, backup: Database) -> None:
+    """Replaces every account in the backup, in one transaction. Other accounts stay as they are."""
+    with database.transaction() as target, backup.reading() as source:
+        accounts, *tables = _tables(source)
+        for saved in source.execute(select(accounts)).mappings().all():
+            account_id, is_new = _restore_account(target, accounts, dict(saved))
+            for table in tables:
+                if is_new or table.name not in _HISTORY:
+                    rows = source.execute(select(table).filter_by(account_id=saved["account_id"])).mappings()
+                    _replace_rows(target, table, account_id, [dict(row, account_id=account_id) for row in rows])
+
+
+def _restore_account(target: Connection, accounts: Table, saved: dict[str, Any]) -> tuple[int, bool]:
+    """Returns its id here, and whether this database has sent no mail for it. A login made since is kept."""
+    values = {name: value for name, value in saved.items() if name != "account_id"} | {"heartbeat_at": None}
+    same_address = target.execute(select(accounts).filter_by(address=saved["address"])).first()
+    others = target.execute(select(accounts)).all()
+    # Imports made before any login belong to the first account, in either direction.
+    only = others[0] if len(others) == 1 and None in (others[0].address, saved["address"]) else None
+    if not (live := same_address or only):
+        return target.execute(insert(accounts).values(values).returning(accounts.c.account_id)).scalar_one(), True
+    has_sent = target.scalar(text("SELECT count(*) FROM outbox WHERE account_id = :id"), {"id": live.account_id})
+    values |= {
+        "address": live.address or saved["address"],
+        "sealed_settings": live.sealed_settings or saved["sealed_settings"],
+        "revision": max(live.revision, saved["revision"]) + 1,
+    }
+    if has_sent:  # those digests must stay answerable
+        values["reply_token"] = live.reply_token
+    target.execute(accounts.update().filter_by(account_id=live.account_id).values(values))
+    return live.account_id, not has_sent
+
+
+def _replace_rows(target: Connection, table: Table, account_id: int, rows: list[dict[str, Any]]) -> None:
+    target.execute(delete(table).filter_by(account_id=account_id))
+    if rows:
+        target.execute(insert(table), rows)
+
+
+def _tables(connection: Connection) -> list[Table]:
+    """As the database itself describes them, so that none can be forgotten. Parents come first."""
+    found = MetaData()
+    found.reflect(connection, only=lambda name, _: name != "alembic_version")
+    return found.sorted_tables

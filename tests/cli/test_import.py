@@ -1,0 +1,106 @@
+import json
+import tracemalloc
+
+import pytest
+
+from mailbot.mailfiles import mail_files, mails_in
+from tests.mails import POLICY, confirmation, delivery, mail
+
+CONFIRMED, DELIVERED = confirmation(on="2026-03-02"), delivery(on="2026-03-05")
+SEPARATOR = b"From 1790000000000000001@xxx Mon Mar 02 17:00:00 +0000 2026\n"
+
+
+def mbox(*mails):
+    return b"".join(SEPARATOR + raw + b"\n" for raw in mails)
+
+
+def orders(mailbot):
+    return json.loads(mailbot("orders", "--json", "--today", "2026-03-10").stdout)
+
+
+def save(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def test_every_kind_of_file_holds_the_same_mail(tmp_path, mailbot):
+    files = {
+        "saved/a.EML": b"\xef\xbb\xbf" + CONFIRMED,
+        "saved/deeper/b.eml": DELIVERED.replace(b"\n", b"\r\n"),
+        "saved/photo.png": b"\x89PNG",
+        "Takeout/Mail/All mail.mbox": mbox(CONFIRMED, DELIVERED).replace(b"\n", b"\r\n"),
+        "Maildir/cur/1:2,S": CONFIRMED,
+        "Maildir/.Archive/new/2": DELIVERED,
+        "Maildir/dovecot-uidlist": b"3 V1 N3",
+    }
+    done = mailbot("import", save(tmp_path / "mail", files))
+    assert done.stdout.startswith("Read 6 mails: 6 about purchases, 0 ignored, 0 unreadable.")
+    (card,) = orders(mailbot)
+    assert (card["return_by_date"], len(card["source_email_ids"])) == ("2026-04-04", 2)
+
+
+def test_spam_and_trash_are_never_read(tmp_path):
+    files = {
+        "all.mbox": mbox(b"X-Gmail-Labels: Spam,Unread\n" + CONFIRMED, b"X-Gmail-Labels: Inbox\n" + DELIVERED),
+        "Maildir/.Trash/cur/1": CONFIRMED,
+        "Junk.mbox": mbox(CONFIRMED),
+    }
+    (found,) = [each for file in mail_files([save(tmp_path / "mail", files)]) for each in mails_in(file)]
+    assert DELIVERED in found.content
+
+
+@pytest.mark.parametrize("escape", ["", ">"])
+def test_a_body_line_that_starts_with_from_splits_no_mail(tmp_path, mailbot, escape):
+    raw = confirmation(on="2026-03-02", policy=f"{escape}From our workshop to your door.\n\n{POLICY}")
+    mailbot("import", save(tmp_path, {"a.mbox": mbox(raw, DELIVERED)}) / "a.mbox")
+    assert [card["return_window_days"] for card in orders(mailbot)] == [30]
+
+
+def test_a_large_mbox_is_read_in_bounded_memory(tmp_path):
+    newsletter = mail("News", ("word " * 14 + "\n") * 700, on="2026-03-02")
+    file = save(tmp_path, {"big.mbox": mbox(*[newsletter] * 200)}) / "big.mbox"
+    tracemalloc.start()
+    number = sum(1 for _ in mails_in(file))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert number == 200
+    assert peak < file.stat().st_size / 10
+
+
+def test_a_mail_that_cannot_be_read_is_counted_and_the_rest_go_on(tmp_path, mailbot):
+    mailbot("import", save(tmp_path / "mail", {"1.eml": CONFIRMED, "2.eml": b"\x00\xff" * 50, "3.eml": DELIVERED}))
+    assert json.loads(mailbot("status", "--json").stdout)["mails"]["unreadable"] == 1
+    assert orders(mailbot)[0]["delivery_date"] == "2026-03-05"
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("gone.eml", "does not exist"), ("t.zip", "unpack"), ("n.txt", "no mail")]
+)
+def test_a_wrong_path_is_refused_before_anything_is_read(tmp_path, mailbot, name, advice):
+    save(tmp_path, {"good.eml": CONFIRMED, "t.zip": b"PK", "n.txt": b"milk, eggs"})
+    assert advice in mailbot("import", tmp_path / "good.eml", tmp_path / name, code=1).stderr
+    assert orders(mailbot) == []
+
+
+def test_neither_log_nor_database_holds_mail_text_or_addresses(tmp_path, mailbot, home):
+    raw = confirmation(on="2026-03-02", policy=f"{POLICY}\n\nLeave it behind the blue gate.")
+    log = mailbot("import", "--verbose", save(tmp_path / "mail", {"a.eml": raw})).stderr
+    assert "NEW_ORDER" in log
+    assert not any(text in log for text in ("@", "Wool", "48213"))
+    stored = b"".join(file.read_bytes() for file in home.iterdir())
+    assert b"Wool jacket" in stored
+    assert b"blue gate" not in stored
+    assert b"sam@example.com" not in stored
+
+
+def test_explain_answers_for_each_file_in_turn_and_stores_nothing(tmp_path, mailbot, home):
+    files = {"a.eml": CONFIRMED, "b.eml": b"", "c.eml": delivery(None, on="2026-03-05")}
+    files["d.eml"] = mail("Lunch?", "Shall we meet at noon?", on="2026-03-02", sender="Kim <kim@example.org>")
+    paths = [str(save(tmp_path, files) / name) for name in files]
+    lines = [json.loads(line) for line in mailbot("explain", "--json", *paths).stdout.splitlines()]
+    assert [line["file"] for line in lines] == paths
+    assert [line["outcome"] for line in lines] == ["order", "unreadable", "update", "ignored"]
+    assert "ordered 2 Mar + 30 days = 1 Apr" in mailbot("explain", "--today", "2026-03-02", paths[0]).stdout
+    assert not home.exists()

@@ -32,7 +32,7 @@ _COMMAND = re.compile(rf"{_OPENING}[*_{QUOTES}]*(?P<verb>{_VERB})(?![\w'’-])[\
 _BULLET = re.compile(rf"^(?:[-–—*•] ?|\d\d?[.)] )?[{QUOTES}]?")
 _NEXT_COMMAND = re.compile(rf"(?:[.;!,]| and) (?={_OPENING}(?:{_VERB})\b)", re.IGNORECASE)
 _COURTESY_AT_END = re.compile(rf"[\s,.!;–—-]{{1,5}}(?:{_THANKS}|please|pls)$", re.IGNORECASE)
-_DECORATION_AT_END = re.compile(r"(?<=[\w€£$])[^\w€£$]+$")
+_DECORATION_AT_END = re.compile(r"(?<=[\w€£$])(\)?)[^\w€£$]*$")
 _SIGN_OFF = re.compile(rf"(?:{_THANKS}|{_CLOSING})(?:[,.!] ?\w+)?", re.IGNORECASE)
 _SMALL_TALK = re.compile(rf"(?:(?:{_GREETING}|{_THANKS}|there|return watch)\W*)+|\W*", re.IGNORECASE)
 _DOUBT = re.compile(r"\b(?:not|no|never|yet|dont|havent|didnt|maybe|if|unless)\b|n['’]t\b", re.IGNORECASE)
@@ -83,7 +83,7 @@ def _lines(text: str) -> Iterator[str]:
 
 def _bare(text: str) -> str:
     """Without closing punctuation, quotes and smileys."""
-    return _DECORATION_AT_END.sub("", text)
+    return _DECORATION_AT_END.sub(r"\1", text)
 
 
 def _commands_in(line: str) -> list[Command]:

@@ -1,0 +1,57 @@
+"""Makes docs/images/digest.png: the demo mailbox's digest on a phone, light and dark. Needs Chromium on the PATH."""
+
+import shutil
+import sys
+from datetime import UTC, datetime
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zoneinfo import ZoneInfo
+
+from playwright.sync_api import sync_playwright
+
+from mailbot.accounts import Accounts
+from mailbot.conversation.digest import WELCOME, gather
+from mailbot.conversation.rendering import digest_letter
+from mailbot.demo.mails import OWNER, demo_mails
+from mailbot.intake import RawMail, read_for
+from mailbot.settings import Settings
+
+PICTURE = Path(__file__).parent.parent / "docs" / "images" / "digest.png"
+NOW = datetime(2026, 3, 19, 12, tzinfo=ZoneInfo("America/New_York"))
+WIDTH, HEIGHT, GAP = 390, 820, 20
+
+
+def demo_digest(home: Path) -> str:
+    # Built without validation, so that nothing comes from the environment or the user's own settings.
+    accounts = Accounts(Settings.model_construct(home=home, timezone=str(NOW.tzinfo)))
+    account = accounts.choose(OWNER, create=True)
+    account.mails.record(read_for(account, [RawMail(*mail) for mail in demo_mails(NOW)]), datetime.now(UTC))
+    told = {WELCOME: NOW.date()}
+    letter = digest_letter(account, gather(account, NOW.date(), told), told)
+    accounts.database.close()
+    return letter.html
+
+
+def side_by_side(html: str) -> str:
+    frame = (
+        f"width: {WIDTH}px; height: {HEIGHT}px; border: 1px solid #8884; border-radius: 18px; box-sizing: border-box"
+    )
+    schemes = [html, html.replace("(prefers-color-scheme: dark)", "all")]
+    frames = "".join(f'<iframe scrolling="no" style="{frame}" srcdoc="{escape(page)}"></iframe>' for page in schemes)
+    return f'<body style="margin: 0; display: flex; gap: {GAP}px">{frames}</body>'
+
+
+def main() -> None:
+    if not (chromium := shutil.which("chromium")):
+        sys.exit("Chromium is missing: install it, on Debian with `apt-get install chromium`.")
+    with TemporaryDirectory() as home, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 2 * WIDTH + GAP, "height": HEIGHT}, device_scale_factor=1.5)
+        page.set_content(side_by_side(demo_digest(Path(home))))
+        page.screenshot(path=PICTURE, omit_background=True)
+    print(PICTURE)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""The one check of evidence, for what the rules find and for what a model claims."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from mailbot.reading.facts import LastDay, Window
+from mailbot.reading.language.dates import find_dates
+from mailbot.reading.language.durations import find_durations
+from mailbot.reading.language.folding import collapse, letters_and_digits
+from mailbot.reading.language.passage import Passage
+from mailbot.reading.limits import MAX_QUOTE_CHARACTERS
+from mailbot.reading.policy.clauses import Span, clause_around, is_lookalike
+from mailbot.reading.text.letter import Letter
+
+
+def window_fault(window: Window, letter: Letter) -> str | None:
+    """Why the window's quote does not prove it, in words with no mail text in them. None if it does."""
+    if fault := quote_fault(window.quote, letter):
+        return fault
+    for sentence, offset in _sentences_of(window.quote, letter):
+        durations = find_durations(sentence)
+        meant = [each for each in durations if each.days == window.days and not each.is_range]
+        if meant := [each for each in meant if _is_inside(each, offset, window.quote)]:
+            return _subject_fault(sentence, meant, durations)
+    return "the number of days is not written in the quote"
+
+
+def last_day_fault(last_day: LastDay, letter: Letter) -> str | None:
+    if fault := quote_fault(last_day.quote, letter):
+        return fault
+    for sentence, offset in _sentences_of(last_day.quote, letter):
+        dates = find_dates(sentence)
+        meant = [each for each in dates if last_day.day in each.readings(letter.sent_on, None)]
+        if meant := [each for each in meant if _is_inside(each, offset, last_day.quote)]:
+            return _subject_fault(sentence, meant, dates)
+    return "the date is not written in the quote"
+
+
+def quote_fault(quote: str, letter: Letter) -> str | None:
+    if len(collapse(quote)) > MAX_QUOTE_CHARACTERS:
+        return "the quote is too long"
+    if not quote.strip() or collapse(quote) not in collapse(letter.text):
+        return "the quote is not a passage of the mail"
+    return None
+
+
+def is_written(value: str, letter: Letter) -> bool:
+    """For an id, a tracking number or a name. Spaces, case and punctuation may differ."""
+    wanted = letters_and_digits(value)
+    return bool(wanted) and wanted in letters_and_digits(f"{letter.subject} {letter.text}")
+
+
+def amount_is_written(amount: Decimal, letter: Letter) -> bool:
+    return any(money.amount == amount for line in letter.lines for money in line.money)
+
+
+def _sentences_of(quote: str, letter: Letter) -> list[tuple[Passage, int]]:
+    """The whole sentences that a quote touches, since it may leave their subject out, and its start in each."""
+    quote = collapse(quote)
+    line = next((line for line in letter.lines if quote in line.text.replace("\t", " ")), None) or Passage(quote)
+    offset = line.text.replace("\t", " ").index(quote)
+    found = []
+    for sentence in line.sentences:
+        found.append((sentence, offset))
+        offset -= len(sentence.text) + 1
+    return found
+
+
+def _is_inside(value: Span, offset: int, quote: str) -> bool:
+    return offset < value.end <= offset + len(collapse(quote))
+
+
+def _subject_fault(sentence: Passage, meant: Sequence[Span], values: Sequence[Span]) -> str | None:
+    if all(is_lookalike(clause_around(sentence, value, values)) for value in meant):
+        return "the quote is about something other than returning the order"
+    return None

@@ -1,0 +1,1 @@
+"""The fields of an order, one module each."""

@@ -1,0 +1,77 @@
+"""Whether a mail is about a purchase of goods that can be sent back. The mail decides, not only its sender."""
+
+from dataclasses import dataclass
+
+from mailbot.reading.fields.tracking import names_a_carrier
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.passage import Passage
+from mailbot.reading.text.letter import Letter
+
+_NOT_GOODS_MARKUP = ("Reservation", "Flight", "Event", "Ticket", "FoodEstablishment", "Restaurant")
+_TOP_LINES = 8  # a mail says what it is about near its start; further down it advertises
+
+
+@dataclass(frozen=True)
+class Signs:
+    """Points for and against."""
+
+    of_goods: int
+    against: int
+
+    @property
+    def is_something_else(self) -> bool:
+        return self.against > self.of_goods
+
+    @property
+    def is_close(self) -> bool:
+        return self.against > 0 and abs(self.against - self.of_goods) <= 1
+
+
+def is_not_goods(item: Passage) -> bool:
+    if item.has(Cue.NOT_GOODS_ITEM):
+        return not item.find(Cue.PRODUCT, unless=(Cue.NOT_GOODS_ITEM,)) or _ends_as_service(item)
+    return item.has(Cue.FOOD) and not item.find(Cue.PRODUCT, unless=(Cue.FOOD,))
+
+
+def _ends_as_service(item: Passage) -> bool:
+    """ "Laptop protection plan" is a plan, and "Gift card holder" is a holder."""
+    last = max(item.find(Cue.NOT_GOODS_ITEM, Cue.PRODUCT), key=lambda tag: (tag.end, tag.cue is Cue.NOT_GOODS_ITEM))
+    return last.cue is Cue.NOT_GOODS_ITEM
+
+
+def weigh(letter: Letter, items: list[Passage], *, has_tracking: bool, has_policy: bool) -> Signs:
+    goods = [item for item in items if not is_not_goods(item)]
+    names_a_product = any(item.has(Cue.PRODUCT) for item in goods)
+    of_goods = (
+        3 * names_a_product
+        + 2 * has_policy
+        + 2 * has_tracking
+        + (Cue.SENT_BY_POST in letter.cues or names_a_carrier("\n".join(line.folded for line in letter.main[:80])))
+        + (Cue.ITEM_DETAIL in letter.cues)
+    )
+    others = len(items) - len(goods)
+    against = _words_against(letter, goods)
+    if others and others >= len(goods) and not (names_a_product and others < 3 * len(goods)):
+        against += 5 if not goods or others > 2 else 2
+    if any(kind.endswith(_NOT_GOODS_MARKUP) for kind in letter.markup.types):
+        against += 6
+    return Signs(of_goods, against)
+
+
+def _words_against(letter: Letter, goods: list[Passage]) -> int:
+    """Each phrase counts once, and more the nearer it is to the top. Words in a product's name do not count."""
+    in_names = "\n".join(item.folded for item in goods[:50] if item.has(Cue.PRODUCT))
+    points: dict[str, int] = {}
+    places = [(letter.headline, 4, 2), (Passage(letter.sender_name), 3, 1)]
+    places += [(line, 3 if place < _TOP_LINES else 2, 1) for place, line in enumerate(letter.main)]
+    for passage, sure, hint in places:
+        for tag in passage.longest(Cue.NOT_GOODS, Cue.NOT_GOODS_HINT):
+            words = passage.words_of(tag)
+            if words not in in_names:
+                points.setdefault(words, sure if tag.cue is Cue.NOT_GOODS else hint)
+    foods = {
+        passage.words_of(tag)
+        for passage in [letter.headline, *letter.main[:_TOP_LINES]]
+        for tag in passage.find(Cue.FOOD)
+    }
+    return sum(points.values()) + (len(foods) if len(foods) > 1 and not in_names else 0)

@@ -1,0 +1,151 @@
+"""What a phrase can mean. Each member is a key of the language files, in lower case."""
+
+from enum import StrEnum, auto
+
+
+class Cue(StrEnum):
+    # Forwards and replies
+    FORWARD_PREFIX = auto()
+    REPLY_PREFIX = auto()
+    FORWARD_MARKER = auto()
+    HEADER_FROM = auto()
+    HEADER_DATE = auto()
+    HEADER_SUBJECT = auto()
+    HEADER_OTHER = auto()
+    WROTE = auto()
+    CUSTOMER_VOICE = auto()  # "my order": written by a buyer, not to one
+
+    # Layout
+    RECOMMENDATIONS = auto()
+    FOOTER = auto()
+    STEP = auto()  # one step of a progress bar
+    BUTTON = auto()
+    ADDRESS_HEADING = auto()
+    ITEMS_HEADING = auto()
+    COLUMN_HEADING = auto()
+    OTHER_LABEL = auto()  # starts a line that names no item
+    PROSE = auto()  # a word that sentences have and product names lack
+    GREETING = auto()
+
+    # Grammar
+    CONDITION = auto()  # the rest of the sentence has not happened
+    HEDGE = auto()  # the rest of the clause has not happened
+    HEDGE_AFTER = auto()  # what stands just before has not happened
+    NEGATION = auto()
+    CLAUSE_BREAK = auto()
+    AND = auto()
+    OR = auto()
+
+    # News, in a sentence
+    CONFIRMED = auto()
+    THANKED = auto()  # opens a confirmation, but also much later mail
+    BILLED = auto()  # a receipt or an invoice, which need not be for goods
+    PENDING = auto()  # packed, delayed or ready for pickup: shipping news with no ship date
+    SHIPPED = auto()
+    IN_TRANSIT = auto()
+    DELIVERED = auto()
+    CANCELLED = auto()
+    RETURN_REQUESTED = auto()
+    RETURN_RECEIVED = auto()
+    REFUNDED = auto()
+    # News, in the bare words that are enough in a subject
+    CONFIRMED_WORD = auto()
+    SHIPPED_WORD = auto()
+    DELIVERED_WORD = auto()
+    CANCELLED_WORD = auto()
+    RETURN_WORD = auto()
+    REFUND_WORD = auto()
+    # Details of the news
+    NOT_NEWS = auto()  # holds the words of some news, but means something else
+    COLLECTED_BY_CARRIER = auto()
+    PREORDER = auto()
+    PART = auto()
+    WHOLE = auto()
+    MORE_TO_COME = auto()
+    REPLACEMENT = auto()
+
+    # What is not a purchase of goods
+    ADVERT = auto()
+    CART = auto()
+    SURVEY = auto()
+    ACCOUNT = auto()
+    NOT_GOODS = auto()  # settles it, unless the mail has good signs of goods
+    NOT_GOODS_HINT = auto()  # counts only in numbers, or in a subject or a sender's name
+    NOT_GOODS_ITEM = auto()  # in an item's name, whatever else it says
+    FOOD = auto()  # in an item's name, unless it also names a product
+    PRODUCT = auto()
+    ELECTRONIC = auto()
+    SENT_BY_POST = auto()
+    FOREIGN_PURCHASE = auto()  # "order" in a language that is not read
+
+    # Labels of values
+    ORDER = auto()
+    ORDER_NUMBER = auto()
+    OTHER_NUMBER = auto()  # of an invoice or a confirmation: the id when no order number is given
+    FOREIGN_NUMBER = auto()  # of an article, a customer or a telephone: never a key
+    NUMBER_WORD = auto()
+    PARCEL = auto()
+    TRACKING_NUMBER = auto()
+    TRACK = auto()
+    RETURN_LABEL = auto()
+    RETURN_PAGE = auto()
+    GRAND_TOTAL = auto()
+    TOTAL = auto()
+    PAID = auto()
+    NOT_TOTAL = auto()
+    CHARGE_ROW = auto()  # subtotal, postage, tax, discount, means of payment
+    GIFT_CARD = auto()
+    REFUND_TOTAL = auto()
+    QUANTITY = auto()
+    ITEM_DETAIL = auto()
+    VARIANT = auto()
+    ITEM_LEAD = auto()  # an item's name follows, in a sentence
+    ORDER_DATE = auto()
+    SHIP_DATE = auto()
+    DELIVERY_DATE = auto()
+    PLAIN_DATE = auto()
+    TODAY = auto()
+    YESTERDAY = auto()
+    AGO = auto()
+
+    # Return policy
+    RETURN = auto()
+    RETURN_IF_RECEIVED = auto()  # "cancel", "refund": means a return only when counted from an event
+    RETURNED_WITHIN = auto()  # so plainly a window that talk of the refund beside it does not matter
+    ANY_REASON = auto()
+    ALLOWANCE = auto()  # "you have": carries on the subject of the clause or heading before
+    STATUTORY = auto()
+    VOLUNTARY = auto()
+    LOOKALIKE = auto()
+    REFUND_TIMING = auto()
+    DELIVERY_TIMING = auto()
+    DAMAGE = auto()
+    NOT_LOOKALIKE = auto()  # holds a lookalike's words, but means something else
+    EXTRA = auto()  # "an additional", before a duration
+    OTHER_BUYERS = auto()  # members, or purchases in a store
+    ONLINE = auto()
+    CREDIT_ONLY = auto()
+    CATEGORY = auto()
+    ELECTRONICS = auto()
+    GENERAL = auto()
+    EXCEPT = auto()
+    SINCE = auto()
+    COUNTS_FROM = auto()
+    ANCHOR_END = auto()
+    PERIOD = auto()  # "the window", in a sentence that only says when it starts
+    AT_DELIVERY = auto()
+    AT_SHIPMENT = auto()
+    AT_ORDER = auto()
+    PURCHASE_NOUN = auto()  # the anchor only when no event is named with it
+    UNTIL = auto()
+    DEADLINE = auto()
+    DROP_OFF = auto()
+    EXTENDED = auto()
+    FORMERLY = auto()
+    BOUGHT = auto()
+    PERIOD_START = auto()
+    FINAL_SALE = auto()
+    ALL_SALES_FINAL = auto()
+    THIS_ORDER = auto()
+    SOME_ITEMS = auto()
+    TIME_LIMIT = auto()  # "cannot be returned after" is no final sale

@@ -1,0 +1,54 @@
+"""Lengths of time, in digits or in words."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from mailbot.reading.language.passage import Passage
+from mailbot.reading.language.vocabulary import any_of, listed, numbered
+
+MONTH, YEAR = 30, 365
+
+_LOOK_BACK = 60
+
+
+@dataclass(frozen=True)
+class Duration:
+    start: int
+    end: int
+    days: int
+    months: int | None
+    is_range: bool  # "5-7 days" is how long something takes, never a window
+
+
+@cache
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+    number = rf"(?:\d{{1,3}}|{any_of(numbered('numbers'))})"
+    kinds = rf"(?:{any_of(listed('grammar', 'day_kinds'))}[ -]?){{0,2}}"
+    to = any_of(listed("grammar", "range_words"))
+    return (
+        re.compile(rf"{any_of(numbered('units'))}(?![a-z])"),
+        re.compile(rf"(?<![\w$€£#/])(?<!\d[.,])({number})(?: ?\((?:\d{{1,3}}|[a-z -]{{3,25}})\))?\)?[ -]?{kinds}$"),
+        re.compile(rf"(?<![\w/.])\d{{1,2}}(?: ?[-–/] ?| {to} )$|\b{any_of(numbered('numbers'))} {to} $"),
+    )
+
+
+def find_durations(passage: Passage) -> list[Duration]:
+    units, count_before, range_before = _patterns()
+    folded, found = passage.folded, []
+    for unit in units.finditer(folded):
+        if not (count := count_before.search(folded, max(unit.start() - _LOOK_BACK, 0), unit.start())):
+            continue
+        is_spelled = not count[1].isdigit()
+        if is_spelled and count[0] == count[1] and len(count[1]) < 4:
+            continue  # the two are parts of one ordinary word
+        number = _value(count[1]) if is_spelled else int(count[1])
+        length = numbered("units")[unit[0].replace("-", " ")]
+        months = {MONTH: number, YEAR: 12 * number}.get(length)
+        is_range = bool(range_before.search(folded, max(count.start() - 20, 0), count.start()))
+        found.append(Duration(count.start(), unit.end(), number * length, months, is_range))
+    return found
+
+
+def _value(word: str) -> int:
+    return numbered("numbers")[word.replace("-", " ")]

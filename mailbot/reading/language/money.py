@@ -1,0 +1,58 @@
+"""Sums of money, in any common number format."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from mailbot.reading.language.passage import Passage
+
+# A plain "$" or "kr" is left to the mail's other signs.
+_SIGNS = {
+    **{"€": "EUR", "euro": "EUR", "euros": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "zł": "PLN", "kc": "CZK"},
+    **{"us$": "USD", "us $": "USD", "ca$": "CAD", "c$": "CAD", "c $": "CAD", "cdn$": "CAD", "a$": "AUD", "au$": "AUD"},
+    **{"au $": "AUD", "nz$": "NZD", "hk$": "HKD", "s$": "SGD", "mx$": "MXN", "r$": "BRL", "fr.": "CHF", "rs.": "INR"},
+    **{"$": "$", "kr": "kr", "kr.": "kr"},
+}
+_CODES = "USD EUR GBP CAD AUD NZD CHF JPY SEK NOK DKK PLN CZK HUF MXN BRL INR SGD HKD CNY ZAR AED KRW ARS CLP"
+_CURRENCIES = _SIGNS | {code.lower(): code for code in _CODES.split()}
+
+_CURRENCY = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
+_NUMBER = re.compile(
+    r"(?<![\d.,])(?P<whole>\d{1,3}(?:[.,' ]\d{3}(?!\d)){1,3}|\d{1,9})(?:[.,](?P<cents>\d\d?|-{1,2}))?(?![.,]?\d)"
+)
+_BEFORE = re.compile(rf"(?P<minus>[-–(] ?)?(?P<sign>(?<![a-z])(?:{_CURRENCY})|[$€£]) ?(?P<late_minus>-)?$")
+_AFTER = re.compile(rf" ?({_CURRENCY})(?![a-z])(?!\d)")
+_MINUS = re.compile(r"(?:^|[\s:])[-–] ?$")
+_ANY_SIGN = re.compile(r"[$€£¥₹]|\d[.,]\d\d|\d ?(?:kr|zł|kc|[a-z]{3}\b|euro)|(?:kr\.?|\b[a-z]{3}) ?\d")
+
+
+@dataclass(frozen=True)
+class Money:
+    start: int
+    end: int
+    amount: Decimal
+    currency: str | None  # an ISO code, "$" or "kr"
+    negative: bool
+
+
+def find_money(passage: Passage) -> list[Money]:
+    """Numbers with a currency beside them, and numbers with two decimals that end a cell."""
+    folded = passage.folded
+    found: list[Money] = []
+    if not _ANY_SIGN.search(folded):
+        return []
+    for number in _NUMBER.finditer(folded):
+        start, end = number.span()
+        floor = max(start - 8, found[-1].end if found else 0)
+        before, after = _BEFORE.search(folded, floor, start), _AFTER.match(folded, end)
+        signs = [_CURRENCIES[sign] for sign in (before and before["sign"], after and after[1]) if sign]
+        cents = (number["cents"] or "").strip("-")
+        if not signs and not (len(cents) == 2 and folded[end : end + 1] in ("", "\t")):
+            continue
+        negative = bool(before["minus"] or before["late_minus"]) if before else bool(_MINUS.search(folded[floor:start]))
+        amount = Decimal(f"{re.sub(r'[^0-9]', '', number['whole']) or 0}.{cents.ljust(2, '0')}")
+        currency = max(signs, key=len, default=None)
+        found.append(
+            Money(before.start() if before else start, after.end() if after else end, amount, currency, negative)
+        )
+    return found

@@ -1,0 +1,114 @@
+"""A stretch of visible text with the phrases found in it."""
+
+import re
+from functools import cache, cached_property
+
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.folding import fold
+from mailbot.reading.language.vocabulary import Tag, any_of, find_tags, listed, numbered
+
+# Links and mail addresses are full of words and numbers that say nothing.
+ADDRESS = re.compile(r"<?(?:https?://|www\.|mailto:)[^\s<>]+>?|(?<![\w.+=-])[\w.+=-]{1,64}+@[\w-]+\.[\w.-]*\w")
+MASK = "\x00"
+
+_STOP = re.compile(r"[.!?][\"'”»)*]{0,2} (?=\S)")
+_SEGMENT = re.compile(r"[^\n]+")
+_CELL = re.compile(r"[^\t]+")
+
+
+class Passage:
+    """`folded` has the length of `text`, with a line break after each sentence and addresses masked."""
+
+    def __init__(self, text: str, folded: str | None = None, tags: list[Tag] | None = None) -> None:
+        self.text = text
+        self.folded = _searchable(text) if folded is None else folded
+        self.tags = find_tags(self.folded) if tags is None else tags
+        self.cues = {tag.cue for tag in self.tags}
+
+    def has(self, *cues: Cue) -> bool:
+        return not self.cues.isdisjoint(cues)
+
+    def find(self, *cues: Cue, unless: tuple[Cue, ...] = ()) -> list[Tag]:
+        """Tags in the order of the text, without those that overlap a tag of `unless`."""
+        if self.cues.isdisjoint(cues):
+            return []
+        vetoes = self.find(*unless)
+        found = (tag for tag in self.tags if tag.cue in cues)
+        return [tag for tag in found if not any(veto.start < tag.end and tag.start < veto.end for veto in vetoes)]
+
+    def longest(self, *cues: Cue) -> list[Tag]:
+        """Of overlapping tags, only the one that starts first and reaches furthest."""
+        kept: list[Tag] = []
+        for tag in sorted(self.find(*cues), key=lambda tag: (tag.start, -tag.end, cues.index(tag.cue))):
+            if not kept or tag.start >= kept[-1].end:
+                kept.append(tag)
+        return kept
+
+    def starts_with(self, *cues: Cue) -> Tag | None:
+        tags = self.longest(*cues)
+        return tags[0] if tags and not any(map(str.isalnum, self.folded[: tags[0].start])) else None
+
+    def is_only(self, *cues: Cue) -> bool:
+        """Whether every word belongs to one of these phrases."""
+        tags = self.longest(*cues)
+        ends, starts = [0, *(tag.end for tag in tags)], [*(tag.start for tag in tags), len(self.text)]
+        between = "".join(self.folded[end:start] for end, start in zip(ends, starts, strict=True))
+        return bool(tags) and not any(map(str.isalpha, between))
+
+    def just_before(self, position: int, *cues: Cue, reach: int = 4) -> Tag | None:
+        """The nearest tag that ends within `reach` characters before the position."""
+        near = [tag for tag in self.find(*cues) if 0 <= position - tag.end <= reach]
+        return max(near, key=lambda tag: (tag.end, -tag.start), default=None)
+
+    def words_of(self, tag: Tag) -> str:
+        return self.folded[tag.start : tag.end]
+
+    def cut(self, start: int, end: int | None = None) -> "Passage":
+        end = len(self.text) if end is None else end
+        if start == 0 and end >= len(self.text):
+            return self
+        inside = [Tag(a - start, b - start, cue, code) for a, b, cue, code in self.tags if start <= a and b <= end]
+        return Passage(self.text[start:end], self.folded[start:end], inside)
+
+    @property
+    def sentences(self) -> list["Passage"]:
+        return self._sentences if "\n" in self.folded else [self]
+
+    @property
+    def cells(self) -> list["Passage"]:
+        return self._cells if "\t" in self.folded else [self]
+
+    @cached_property
+    def _sentences(self) -> list["Passage"]:
+        return [self.cut(*match.span()) for match in _SEGMENT.finditer(self.folded)]
+
+    @cached_property
+    def _cells(self) -> list["Passage"]:
+        return [self.cut(*match.span()) for match in _CELL.finditer(self.folded)]
+
+
+def _searchable(text: str) -> str:
+    folded = fold(text)
+    if "@" in folded or "://" in folded or "www." in folded:
+        folded = ADDRESS.sub(lambda match: MASK * len(match[0]), folded)
+    return _STOP.sub(lambda stop: stop[0][:-1] + "\n" if _ends_sentence(folded, stop) else stop[0], folded)
+
+
+def _ends_sentence(folded: str, stop: re.Match[str]) -> bool:
+    if stop[0][0] != ".":
+        return True
+    before, after = folded[max(stop.start() - 12, 0) : stop.start()], folded[stop.end() : stop.end() + 12]
+    abbreviation, month, short_date_word = _abbreviations()
+    if before[-1:].isdigit():
+        return not (month.match(after) and not before[-3:].isdigit()) and not re.search(r"\b\d\d?\.\d\d?$", before)
+    return not abbreviation.search(before) and not (after[:1].isdigit() and short_date_word.search(before))
+
+
+@cache
+def _abbreviations() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+    short = tuple(word for word in numbered("months") | numbered("weekdays") if len(word) <= 4)
+    return (
+        re.compile(rf"(?:(?<![\w'])[a-z]|\b{any_of(listed('grammar', 'abbreviations'))}|\.\.)$"),
+        re.compile(rf"{any_of(numbered('months'))}\b"),
+        re.compile(rf"\b{any_of(short)}$"),
+    )

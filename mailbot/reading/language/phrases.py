@@ -1,0 +1,91 @@
+"""The notation of the language files, which cannot express a pattern that backtracks badly.
+
+has shipped       these words, with any punctuation between them
+(has|have)        one of
+[just]            optional
+deliver* *jacke   any ending, any beginning
+{parcel}          any phrase of that list in the file's [words] table
+#                 a number
+...               up to 50 characters of the same sentence
+^ $               start and end of a sentence or table cell
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.folding import LETTER, fold
+
+_TOKEN = re.compile(r"\.\.\.|[()\[\]|^$#]|\*?[^\W\d_]+\*?|\d+")
+_LIST = re.compile(r"\{(\w+)\}")
+_SPACE = r"[^\w\n\t]{0,4}+"
+_SIGNS = {
+    "(": "(?:",
+    ")": ")",
+    "[": "(?:",
+    "]": ")?",
+    "|": "|",
+    "^": "",
+    "#": _SPACE + r"\d{1,6}+",
+    "...": r"[^\n\t]{0,50}?",
+    "$": r"(?=[^\w\n\t]{0,6}+(?:[\n\t]|$))",
+}
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
+
+
+@dataclass
+class Phrase:
+    cue: Cue
+    language: str
+    source: str
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        """Compiled on first use: most phrases are in a language that the user's mail never has."""
+        return re.compile("".join(_SIGNS[t] if t in _SIGNS else _word(t) for t in _TOKEN.findall(self.source)))
+
+    @cached_property
+    def must_lead(self) -> bool:
+        return self.source.startswith("^")
+
+    def first_words(self) -> set[str]:
+        tokens = iter(_TOKEN.findall(self.source))
+        return {spelling for word in _first_words(tokens) for spelling in _spellings(word)}
+
+
+def split_phrases(listed: str, words: Mapping[str, str]) -> list[str]:
+    """The phrases of a comma-separated list, with the named word lists filled in."""
+
+    def fill(match: re.Match[str]) -> str:
+        return f"({'|'.join(split_phrases(words[match[1]], words))})"
+
+    return [_LIST.sub(fill, phrase.strip()) for phrase in listed.split(",") if phrase.strip()]
+
+
+def _spellings(word: str) -> set[str]:
+    return {word} if word.isascii() else {fold(word), fold(word.translate(_SPELLED_OUT))}
+
+
+def _word(word: str) -> str:
+    before, after = (f"{LETTER}{{0,30}}" if wild else "" for wild in (word[0] == "*", word[-1] == "*"))
+    spellings = "|".join(sorted(_spellings(word.strip("*"))))
+    return f"{_SPACE}(?<!{LETTER}){before}(?:{spellings}){after}(?!{LETTER})"
+
+
+def _first_words(tokens: Iterator[str]) -> set[str]:
+    """The words that a group can start with. Consumes the tokens up to the group's end."""
+    found: set[str] = set()
+    at_start = True
+    for token in tokens:
+        if token in ")]":
+            break
+        if token == "|":
+            at_start = True
+        elif token != "^":
+            words = _first_words(tokens) if token in "([" else {token}
+            if at_start:
+                found |= words
+            at_start = at_start and token == "["
+    return found

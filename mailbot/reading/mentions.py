@@ -1,0 +1,222 @@
+"""What a mail says about each of its orders, or a carrier's mail about each of its parcels."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from mailbot.reading import limits
+from mailbot.reading.facts import MailType, Mention
+from mailbot.reading.fields import links, totals
+from mailbot.reading.fields.items import LONGEST_NAME, Item, find_items, item_name
+from mailbot.reading.fields.named_items import items_in_prose
+from mailbot.reading.fields.order_ids import SUBJECT, OrderId, find_order_ids
+from mailbot.reading.fields.timeline import Timeline, writes_day_first
+from mailbot.reading.fields.tracking import Tracked, find_tracking
+from mailbot.reading.goods import is_not_goods
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.passage import Passage
+from mailbot.reading.news import News, read_news, statements
+from mailbot.reading.policy.final_sale import every_item_marked
+from mailbot.reading.policy.terms import Terms, read_terms
+from mailbot.reading.policy.windows import applicable
+from mailbot.reading.senders import Kind, Sender, known
+from mailbot.reading.text.layout import Line
+from mailbot.reading.text.letter import Letter
+
+AFTERMATH = (MailType.CANCELLATION, MailType.RETURN, MailType.REFUND)
+
+
+@dataclass(frozen=True)
+class Section:
+    """The part of a mail that is about one order."""
+
+    order_id: str | None
+    lines: list[Line]
+    tracked: list[Tracked]
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return find_items(self.lines)
+
+
+@dataclass(frozen=True)
+class Findings:
+    """A letter's fields, each found when it is first needed."""
+
+    letter: Letter
+    sender: Sender
+
+    @cached_property
+    def order_ids(self) -> list[OrderId]:
+        return find_order_ids(self.letter)
+
+    @cached_property
+    def tracked(self) -> list[Tracked]:
+        is_carrier = self.sender.kind is Kind.CARRIER
+        ids = {each.value for each in self.order_ids if each.is_the_orders and not is_carrier}
+        found = find_tracking(self.letter, ids, from_carrier=is_carrier)
+        limits.enforce(len(found), limits.MAX_ORDERS, "parcels in a mail")
+        return found
+
+    @cached_property
+    def from_carrier(self) -> bool:
+        if self.sender.kind is Kind.CARRIER:
+            return True
+        sounds_like_one = any(word in self.sender.domain for word in known()["names"]["carrier_words"])
+        return sounds_like_one and bool(self.tracked) and not self.order_ids and not self.sections[0].items
+
+    @cached_property
+    def news(self) -> News:
+        news = read_news(self.letter, has_tracking=any(not each.is_return for each in self.tracked))
+        if news.cue is None and self.order_ids and totals.find_total(self.letter.main, or_paid=True):
+            return replace(news, cue=Cue.THANKED)  # an id and a total need no words
+        return news
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        tracked = {each.number for each in self.tracked}
+        ids = [each for each in self.order_ids if each.value.upper() not in tracked]
+        return _sections(self.letter.main, ids, self.tracked)
+
+    @cached_property
+    def names(self) -> list[Passage]:
+        """Of every item in the mail."""
+        listed = [item.name for section in self.sections for item in section.items]
+        marked_up = [Passage(name[:LONGEST_NAME]) for name in self.letter.markup.all("Product.name")]
+        return marked_up or listed or items_in_prose(self.letter, self.news, self.sender.name)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        currency = totals.currency_of(None, self.letter, self.sender.domain)
+        return Timeline(self.letter, self.news, writes_day_first(self.letter, self.sender.domain, currency))
+
+    @cached_property
+    def terms(self) -> Terms:
+        letter, is_return = self.letter, self.news.type is MailType.RETURN
+        return read_terms(letter.lines, self.names, letter.sent_on, self.timeline.day_first, in_return_mail=is_return)
+
+
+def _sections(lines: list[Line], ids: list[OrderId], tracked: list[Tracked]) -> list[Section]:
+    """Each line belongs to the order named last above it. What stands above all of them is shared."""
+    values = list(dict.fromkeys(each.value for each in ids))
+    limits.enforce(len(values), limits.MAX_ORDERS, "orders in a mail")
+    if len(values) < 2:
+        return [Section(next(iter(values), None), lines, tracked)]
+    named: dict[int, list[str]] = {}
+    for each in ids:
+        named.setdefault(each.place, []).append(each.value)
+    owners: list[list[str]] = []
+    for place in range(len(lines)):
+        owners.append(named.get(place) or (owners[-1] if owners else []))
+    sections = []
+    for value in values:
+        own = [each for each in tracked if each.place != SUBJECT and value in owners[each.place]]
+        shared = [each for each in tracked if len(tracked) == 1 or each.place == SUBJECT or not owners[each.place]]
+        its_lines = [line for line, owner in zip(lines, owners, strict=True) if owner == [value]]
+        sections.append(Section(value, its_lines, own or shared))
+    return sections
+
+
+def mentions_of(found: Findings) -> tuple[Mention, ...]:
+    if found.from_carrier:
+        return tuple(_parcel(found, parcel) for parcel in found.tracked)
+    sections = found.sections
+    with_goods = [s for s in sections if not s.items or not all(is_not_goods(item.name) for item in s.items)]
+    return tuple(_order(found, section) for section in with_goods or sections)
+
+
+def _parcel(found: Findings, parcel: Tracked) -> Mention:
+    """A notice about several parcels may give each its own news and day, on its own line."""
+    if parcel.is_return or found.news.type is MailType.RETURN:
+        return Mention(return_tracking_numbers=(parcel.number,))
+    news, lines = found.news, found.letter.main
+    if len(found.tracked) > 1 and parcel.place != SUBJECT:
+        end = min((each.place for each in found.tracked if each.place > parcel.place), default=parcel.place + 4)
+        own = lines[parcel.place : end]
+        if said := [statement for line in own for statement in statements(line)]:
+            news, lines = News(said[0].cue, [], said), own
+    link = links.tracking_link(found.letter, [parcel.number])
+    mention = Mention(tracking_numbers=(parcel.number,), tracking_link=link)
+    return _with_parcel_dates(mention, replace(found.timeline, news=news), lines)
+
+
+def _order(found: Findings, section: Section) -> Mention:
+    letter, kind, is_alone = found.letter, found.news.type, len(found.sections) == 1
+    names = found.names if is_alone else [item.name for item in section.items]
+    outbound = [each.number for each in section.tracked if not each.is_return and kind is not MailType.RETURN]
+    lines = letter.main if is_alone else section.lines + _shared_lines(found)
+    mention = Mention(
+        order_id=section.order_id,
+        tracking_numbers=tuple(outbound),
+        return_tracking_numbers=tuple(each.number for each in section.tracked if each.number not in outbound),
+        items=tuple(map(item_name, [name for name in names if not is_not_goods(name)] or names)),
+        purchase_date=found.timeline.ordered(lines, is_confirmation=kind is MailType.CONFIRMATION),
+        preorder=kind is MailType.CONFIRMATION and Cue.PREORDER in letter.cues,
+        more_to_come=kind not in AFTERMATH and Cue.MORE_TO_COME in letter.cues,
+        return_portal_link=links.return_link(letter),
+        tracking_link=None if kind in AFTERMATH else links.tracking_link(letter, outbound),
+    )
+    mention = _with_terms(mention, found, section, names)
+    if kind in AFTERMATH:
+        return _with_aftermath(mention, found, section)
+    total = totals.find_total(section.lines, or_paid=kind is MailType.CONFIRMATION)
+    if total := total or (totals.marked_up_total(letter) if is_alone else None):
+        currency = totals.currency_of(total, letter, found.sender.domain)
+        mention = mention.model_copy(update={"amount": total.amount, "currency": currency})
+    return _with_parcel_dates(mention, found.timeline, lines)
+
+
+def _shared_lines(found: Findings) -> list[Line]:
+    first = min((each.place for each in found.order_ids if each.place != SUBJECT), default=0)
+    return found.letter.main[: first + 1]
+
+
+def _with_parcel_dates(mention: Mention, timeline: Timeline, lines: list[Line]) -> Mention:
+    cue, sent_on = timeline.news.cue, timeline.letter.sent_on
+    if cue is Cue.DELIVERED:
+        return mention.model_copy(
+            update={"delivery_date": timeline.delivered(lines), "ship_date": timeline.shipped(lines)}
+        )
+    if cue in (Cue.SHIPPED, Cue.IN_TRANSIT):
+        stated = timeline.shipped(lines)
+        stated = stated if stated and stated <= sent_on else None
+        return mention.model_copy(
+            update={"ship_date": stated or sent_on, "in_transit": cue is Cue.IN_TRANSIT and not stated}
+        )
+    return mention
+
+
+def _with_terms(mention: Mention, found: Findings, section: Section, names: list[Passage]) -> Mention:
+    terms = found.terms
+    windows = applicable(terms.offers, names)
+    if found.news.type in AFTERMATH:
+        # Days to post a return count from its approval, which is no event of the order.
+        windows = tuple(window for window in windows if window.starts)
+    own = [last_day for line, last_day in terms.last_days if line in section.lines]
+    return mention.model_copy(
+        update={
+            "windows": windows,
+            "last_days": tuple(
+                dict.fromkeys(own if own and len(found.sections) > 1 else (day for _, day in terms.last_days))
+            ),
+            "final_sale_quote": terms.final_sale_quote or every_item_marked(section.items),
+        }
+    )
+
+
+def _with_aftermath(mention: Mention, found: Findings, section: Section) -> Mention:
+    news = found.news
+    in_part = Cue.PART in found.letter.headline.cues or any(
+        sentence.has(Cue.PART) and not sentence.has(Cue.CONDITION)
+        for line in found.letter.main
+        for sentence in line.sentences
+    )
+    is_whole = any(statement.sentence.has(Cue.WHOLE) for statement in news.in_subject + news.in_body)
+    refund = totals.find_refund(section.lines, news) if news.saying(Cue.REFUNDED) else None
+    return mention.model_copy(
+        update={
+            "in_part": in_part,
+            "in_full": is_whole and not in_part,
+            "handed_over": news.cue is Cue.RETURN_RECEIVED,
+            "refund_amount": refund and refund.amount or None,
+        }
+    )

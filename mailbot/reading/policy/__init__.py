@@ -1,0 +1,1 @@
+"""What a mail says about returning things: windows, last days and final sale."""

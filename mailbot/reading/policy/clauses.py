@@ -1,0 +1,105 @@
+"""The clause that a duration or a date belongs to, and whether that clause is about returning the order."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.passage import Passage
+
+_HARD_BREAK = re.compile(r"[;|•·✓✔★]| [-–—/] |—|\t")
+_BRACKET = re.compile(r"\([^()]{8,}\)")
+_SUBJECTS = (Cue.RETURN, Cue.LOOKALIKE, Cue.REFUND_TIMING, Cue.DELIVERY_TIMING, Cue.DAMAGE)
+
+
+class Span(Protocol):
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+
+@dataclass(frozen=True)
+class Clause:
+    sentence: Passage
+    start: int
+    end: int
+    words: Passage
+
+    @property
+    def before(self) -> Passage:
+        return self.sentence.cut(0, self.start)
+
+
+def clause_around(sentence: Passage, value: Span, values: Sequence[Span]) -> Clause:
+    """`values` are all the sentence's durations or dates: no two of them share a clause if a comma can part them."""
+    start, end = 0, len(sentence.text)
+    breaks = [match.start() for match in _HARD_BREAK.finditer(sentence.folded) if _parts_two_topics(sentence, match)]
+    breaks += [tag.start for tag in sentence.find(Cue.CLAUSE_BREAK)]
+    for bracket in _BRACKET.finditer(sentence.folded):
+        inside = [other for other in values if bracket.start() < other.start < bracket.end()]
+        if value in inside and len(values) > 1:
+            breaks += bracket.span()
+        elif inside and value not in inside:
+            breaks.append(bracket.start() if bracket.start() >= value.end else bracket.end())
+    for one, other in zip(values, values[1:], strict=False):
+        if not any(one.end <= position <= other.start for position in breaks):
+            breaks.append(_soft_break(sentence, one.end, other.start))
+    for position in breaks:
+        if position <= value.start:
+            start = max(start, position)
+        elif position >= value.end:
+            end = min(end, position)
+    return Clause(sentence, start, end, sentence.cut(start, end))
+
+
+def _parts_two_topics(sentence: Passage, mark: re.Match[str]) -> bool:
+    """A dash or a cell's edge may only stand between a label and its value."""
+    if mark[0] in ";|•·✓✔★":
+        return True
+    left, right = sentence.cut(0, mark.start()), sentence.cut(mark.end())
+    return all(side.has(*_SUBJECTS) for side in (left, right)) or (
+        left.has(Cue.RETURN) and bool(re.search(r"\d", left.text))
+    )
+
+
+def _soft_break(sentence: Passage, start: int, end: int) -> int:
+    comma = sentence.folded.find(",", start, end)
+    joins = [tag.start for tag in sentence.find(Cue.AND, Cue.OR) if start <= tag.start < end]
+    return comma if comma >= 0 else joins[-1] if joins else start
+
+
+def is_lookalike(clause: Clause) -> bool:
+    """Refund timing, warranties, price matches, damage reports, payment terms, trials, coupons and the like."""
+    words = clause.words
+    found = {tag.cue for tag in words.find(*_SUBJECTS[1:], unless=(Cue.NOT_LOOKALIKE,))}
+    if words.has(Cue.RETURNED_WITHIN):
+        found -= {Cue.REFUND_TIMING, Cue.DELIVERY_TIMING}
+    if words.has(Cue.ANY_REASON):
+        found.discard(Cue.DAMAGE)
+    return bool(found)
+
+
+def speaks_of_returning(passage: Passage) -> bool:
+    return bool(passage.find(Cue.RETURN, unless=(Cue.LOOKALIKE, Cue.NOT_NEWS)))
+
+
+def carries_on_about_returns(clause: Clause, before: Passage | None) -> bool:
+    """Whether a clause with no return word of its own takes one from its sentence, or from the words before."""
+    if not clause.words.has(Cue.ALLOWANCE, Cue.CATEGORY, Cue.ELECTRONICS, Cue.GENERAL, Cue.ONLINE, Cue.STATUTORY):
+        # Only a label's bare value needs no such word: "Returns: 30 days".
+        if len(clause.words.text) > 45 or not (clause.start or (before and len(before.text) < 40)):
+            return False
+        if re.search(r"[|•·✓✔★]", clause.sentence.text):
+            return False
+    if speaks_of_returning(clause.sentence):
+        return True
+    if (
+        before is None
+        or clause.sentence.has(*_SUBJECTS[1:])
+        or before.find(Cue.DAMAGE, Cue.LOOKALIKE, unless=(Cue.NOT_LOOKALIKE,))
+    ):
+        return False
+    return speaks_of_returning(before) or before.has(Cue.ANY_REASON) or clause.sentence.has(Cue.ANY_REASON)

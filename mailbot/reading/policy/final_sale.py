@@ -1,0 +1,49 @@
+"""Whether "final sale" is said of this order, and not of some category."""
+
+from mailbot.reading.fields.items import Item
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.folding import collapse
+from mailbot.reading.language.passage import Passage
+from mailbot.reading.limits import MAX_QUOTE_CHARACTERS
+from mailbot.reading.policy.quotes import quote_around
+
+_SHORTEST_QUOTE = 10
+
+
+def final_sale_in(sentence: Passage, items: list[Passage]) -> str | None:
+    tags = sentence.find(Cue.ALL_SALES_FINAL, Cue.FINAL_SALE)
+    if not tags or _is_denied_or_conditional(sentence, tags[0].start):
+        return None
+    is_about_some = bool(sentence.find(Cue.SOME_ITEMS, unless=(Cue.THIS_ORDER,)))
+    if sentence.has(Cue.THIS_ORDER):
+        applies = not is_about_some and not (sentence.has(Cue.PART) and len(items) > 1)
+    elif sentence.has(Cue.ALL_SALES_FINAL):
+        applies = not is_about_some and not sentence.has(Cue.CATEGORY, Cue.ELECTRONICS, Cue.GIFT_CARD)
+    else:
+        is_named = bool(items) and all(item.folded in sentence.folded for item in items)
+        applies = is_named or (
+            sentence.is_only(Cue.FINAL_SALE) and len(items) < 2 and bool(sentence.find(Cue.FINAL_SALE)[1:])
+        )
+    return quote_around(sentence, tags[0].start, tags[0].end) if applies else None
+
+
+def _is_denied_or_conditional(sentence: Passage, position: int) -> bool:
+    if sentence.text.endswith("?") or sentence.just_before(position, Cue.NEGATION, reach=12):
+        return True
+    if any(tag.start < position for tag in sentence.find(Cue.CONDITION, Cue.EXCEPT)):
+        return True
+    # "This order cannot be returned after 30 days" states a window.
+    return any(tag.start >= position for tag in sentence.find(Cue.TIME_LIMIT))
+
+
+def every_item_marked(items: list[Item]) -> str | None:
+    """The mark on the first item, if each item has one."""
+    marked = [next((line for line in item.lines if _is_a_mark(line)), None) for item in items]
+    if not marked or not all(marked) or not marked[0]:
+        return None
+    quote = collapse(next(cell for cell in marked[0].cells if cell.has(Cue.FINAL_SALE)).text)
+    return quote[:MAX_QUOTE_CHARACTERS] if len(quote) >= _SHORTEST_QUOTE else None
+
+
+def _is_a_mark(line: Passage) -> bool:
+    return line.has(Cue.FINAL_SALE) and not line.has(Cue.SOME_ITEMS, Cue.CONDITION) and len(line.text) < 120

@@ -1,0 +1,84 @@
+"""All that one mail says about returning its order."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+
+from mailbot.reading.facts import LastDay
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.dates import find_dates
+from mailbot.reading.language.durations import find_durations
+from mailbot.reading.language.passage import Passage
+from mailbot.reading.policy.clauses import speaks_of_returning
+from mailbot.reading.policy.final_sale import final_sale_in
+from mailbot.reading.policy.last_days import last_days_in
+from mailbot.reading.policy.quotes import quote_around
+from mailbot.reading.policy.windows import Offer, offers_in
+from mailbot.reading.text.layout import Line
+
+_TOPICS = (Cue.RETURN, Cue.RETURN_IF_RECEIVED, Cue.ANY_REASON, Cue.DROP_OFF, Cue.DEADLINE)
+_LOOKALIKES = (Cue.LOOKALIKE, Cue.REFUND_TIMING, Cue.DELIVERY_TIMING, Cue.DAMAGE)
+_LONGEST_LABEL = 45
+_MOST_STATEMENTS = 50
+
+
+@dataclass
+class Terms:
+    offers: list[Offer] = field(default_factory=list)
+    last_days: list[tuple[Line, LastDay]] = field(default_factory=list)
+    final_sale_quote: str | None = None
+    open_passage: str | None = None  # speaks of returns beside a duration or a date, but was not understood
+
+
+def read_terms(
+    lines: list[Line], items: list[Passage], sent_on: date, day_first: bool | None, *, in_return_mail: bool
+) -> Terms:
+    terms = Terms()
+    sentences = list(_sentences(lines))
+    for index, (line, sentence) in enumerate(sentences):
+        before = sentences[index - 1][1] if index else None
+        after = sentences[index + 1][1] if index + 1 < len(sentences) else None
+        terms.final_sale_quote = terms.final_sale_quote or final_sale_in(sentence, items)
+        if not (sentence.has(*_TOPICS) or (before and before.has(*_TOPICS))):
+            continue
+        if len(terms.offers) + len(terms.last_days) >= _MOST_STATEMENTS:
+            break
+        terms.offers += offers_in(sentence, before, after)
+        stated = last_days_in(sentence, before, sent_on, day_first, in_return_mail=in_return_mail)
+        terms.last_days += [(line, last_day) for last_day in stated]
+        terms.open_passage = terms.open_passage or _open_passage(sentence)
+    if terms.offers or terms.last_days or terms.final_sale_quote:
+        terms.open_passage = None
+    return terms
+
+
+def _sentences(lines: list[Line]) -> Iterator[tuple[Line, Passage]]:
+    """A label and the value under it are one sentence, and so is one that a line break cuts in two."""
+    index = 0
+    while index < len(lines):
+        line, joined = lines[index], None
+        if index + 1 < len(lines) and _runs_on(line, lines[index + 1]):
+            index += 1
+            joined = Passage(f"{line.text} {lines[index].text}")
+        index += 1
+        yield from ((line, sentence) for sentence in (joined or line).sentences)
+
+
+def _runs_on(line: Line, below: Line) -> bool:
+    if line.text.endswith((".", "!", "?")) or not (line.has(*_TOPICS) or below.has(*_TOPICS)):
+        return False
+    if len(line.text) > _LONGEST_LABEL:
+        return below.text[0].islower() or bool(line.just_before(len(line.text), Cue.UNTIL, Cue.SINCE))
+    if not line.has(*_TOPICS):
+        durations = find_durations(line)
+        return bool(durations) and durations[0].start == 0 and len(line.text) - durations[0].end < 2
+    starts = [value.start for value in (*find_dates(below), *find_durations(below))]
+    return bool(starts) and min(starts) < 12 and not re.search(r"\d", line.text) and not below.has(*_LOOKALIKES)
+
+
+def _open_passage(sentence: Passage) -> str | None:
+    if not speaks_of_returning(sentence) or sentence.find(*_LOOKALIKES, unless=(Cue.NOT_LOOKALIKE,)):
+        return None
+    values = [*find_durations(sentence), *find_dates(sentence)]
+    return quote_around(sentence, values[0].start, values[0].end) if values else None

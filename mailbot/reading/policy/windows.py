@@ -1,0 +1,106 @@
+"""Return windows: a return word and a duration in one clause, with none of the lookalike subjects."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mailbot.reading.facts import Anchor, Window
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.durations import Duration, find_durations
+from mailbot.reading.language.passage import Passage
+from mailbot.reading.policy.anchors import anchor_after, anchor_named
+from mailbot.reading.policy.clauses import (
+    Clause,
+    carries_on_about_returns,
+    clause_around,
+    is_lookalike,
+    speaks_of_returning,
+)
+from mailbot.reading.policy.quotes import quote_around
+
+STATUTORY_DAYS = 14
+PLAUSIBLE_DAYS = range(2, 1100)
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A window, with the words that say whom and what it is for."""
+
+    window: Window
+    terms: Passage
+
+    @property
+    def is_for_other_buyers(self) -> bool:
+        return self.terms.has(Cue.OTHER_BUYERS) and not self.terms.has(Cue.ONLINE)
+
+    @property
+    def is_for_a_category(self) -> bool:
+        categories = self.terms.find(Cue.CATEGORY, Cue.ELECTRONICS, unless=(Cue.GENERAL,))
+        exception = next((tag.start for tag in self.terms.find(Cue.EXCEPT)), len(self.terms.text))
+        return any(tag.start < exception for tag in categories)
+
+    def covers(self, item: Passage) -> bool:
+        if self.terms.has(Cue.ELECTRONICS) and item.has(Cue.ELECTRONIC):
+            return True
+        named = (self.terms.words_of(tag) for tag in self.terms.find(Cue.CATEGORY, Cue.ELECTRONICS))
+        return any(words.removesuffix("s") in item.folded for words in named)
+
+
+def offers_in(sentence: Passage, before: Passage | None, after: Passage | None) -> Iterator[Offer]:
+    durations = find_durations(sentence)
+    shared = None
+    for duration in durations:
+        clause = clause_around(sentence, duration, durations)
+        anchor = anchor_after(clause.words, duration.end - clause.start) or anchor_named(sentence)
+        if _is_a_window(duration, clause, anchor, before):
+            # "Within 30 days of purchase, or 60 for members" names the event once for both.
+            shared = anchor or shared or _anchor_nearby(sentence, duration, before, after)
+            is_law = duration.days == STATUTORY_DAYS and _is_statutory(clause, before)
+            quote = quote_around(sentence, duration.start, duration.end)
+            window = Window(days=duration.days, months=duration.months, starts=shared, statutory=is_law, quote=quote)
+            yield Offer(window, clause.words)
+
+
+def _is_a_window(duration: Duration, clause: Clause, anchor: Anchor | None, before: Passage | None) -> bool:
+    if duration.is_range or duration.days not in PLAUSIBLE_DAYS or is_lookalike(clause):
+        return False
+    sentence = clause.sentence
+    if sentence.just_before(duration.start, Cue.EXTRA, Cue.FORMERLY, reach=2) or clause.words.has(Cue.AGO):
+        return False
+    if any(0 <= tag.start - duration.end <= 1 for tag in sentence.find(Cue.EXTRA)):
+        return False
+    if speaks_of_returning(clause.words) or carries_on_about_returns(clause, before):
+        return True
+    return clause.words.has(Cue.RETURN_IF_RECEIVED) and anchor is Anchor.DELIVERY
+
+
+def _anchor_nearby(
+    sentence: Passage, duration: Duration, before: Passage | None, after: Passage | None
+) -> Anchor | None:
+    neighbours = [each for each in (after, before) if each and not each.has(Cue.LOOKALIKE, Cue.REFUND_TIMING)]
+    named = (anchor_named(each) for each in neighbours if each.has(Cue.RETURN, Cue.PERIOD))
+    rest = sentence.cut(duration.end)
+    trailing = None if rest.has(Cue.LOOKALIKE, Cue.REFUND_TIMING, Cue.DAMAGE) else anchor_after(rest, 0)
+    return trailing or next(filter(None, named), None)
+
+
+def _is_statutory(clause: Clause, before: Passage | None) -> bool:
+    if clause.words.has(Cue.VOLUNTARY) and not clause.words.has(Cue.STATUTORY):
+        return False
+    return any(
+        each
+        and each.has(Cue.STATUTORY, Cue.RETURN_IF_RECEIVED)
+        and not each.has(Cue.REFUND_WORD)
+        or each
+        and each.has(Cue.STATUTORY)
+        for each in (clause.sentence, before)
+    )
+
+
+def applicable(offers: list[Offer], items: list[Passage]) -> tuple[Window, ...]:
+    """The windows that may apply to this online order. Of those, the card takes the shortest."""
+    offers = [offer for offer in offers if not offer.is_for_other_buyers]
+    offers = [offer for offer in offers if not offer.terms.has(Cue.CREDIT_ONLY)] or offers
+    general = [offer for offer in offers if not offer.is_for_a_category]
+    if any(not offer.window.statutory for offer in general):
+        offers = [offer for offer in offers if offer in general or any(map(offer.covers, items))]
+    return tuple(dict.fromkeys(offer.window for offer in offers))

@@ -1,0 +1,110 @@
+"""The whole path from one mail to its reading."""
+
+import logging
+import traceback
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from mailbot.reading import evidence, identity, senders, verdict
+from mailbot.reading.facts import Facts, Mention, Outcome, Reading
+from mailbot.reading.limits import UnreadableError
+from mailbot.reading.mentions import Findings, mentions_of
+from mailbot.reading.text import mime
+from mailbot.reading.text.letter import Letter, open_letter
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Examination:
+    """A reading, with what a second opinion would need. Unlike the reading it holds mail text: never store it."""
+
+    reading: Reading
+    letter: Letter | None = None
+    open_passage: str | None = None  # speaks of returns beside a duration or a date, but gave no deadline
+    undecided: Facts | None = None  # the best guess, when the rules cannot tell whether this is a purchase of goods
+
+
+def read_mail(raw: bytes, zone: ZoneInfo, received: datetime) -> Reading:
+    """Never raises. `received` stands in when the mail has no usable date."""
+    return examine(raw, zone, received).reading
+
+
+def examine(raw: bytes, zone: ZoneInfo, received: datetime) -> Examination:
+    mail = None
+    try:
+        mail = mime.parse(raw)
+        return _examine(mail, zone, received)
+    except UnreadableError as error:
+        reason = str(error)
+    except Exception as error:
+        # One odd mail must not stop a scan. The error's message may quote the mail, so only its place is logged.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        log.error("The reader failed with %s in %s, line %s", type(error).__name__, place.name, place.lineno)
+        reason = "The reader failed on it."
+    if not mail:
+        sent_on = received.astimezone(zone).date()
+        return Examination(
+            Reading(mail_id=identity.broken_mail_id(raw), outcome=Outcome.UNREADABLE, reason=reason, sent_on=sent_on)
+        )
+    return Examination(_about(mail, zone, received, Outcome.UNREADABLE, reason))
+
+
+def _examine(mail: mime.Mail, zone: ZoneInfo, received: datetime) -> Examination:
+    """The stages, in order: visible text, original sender, filter, classify and extract, judge, check evidence."""
+    if mime.OWN_HEADER in mail.headers:
+        return Examination(_about(mail, zone, received, Outcome.IGNORED, "It is Return Watch's own mail."))
+    letter = open_letter(mail, zone, received)
+    sender = senders.identify(letter)
+    if refusal := verdict.by_sender(letter, sender):
+        return Examination(_about(mail, zone, received, refusal.outcome, refusal.reason), letter)
+    found = Findings(letter, sender)
+    mentions = mentions_of(found)
+    result = verdict.by_content(found, mentions)
+    mentions, rejected = _with_proven_quotes(mentions, letter)
+
+    facts = Facts(
+        type=found.news.type,
+        sent_at=letter.sent_at,
+        sent_on=letter.sent_on,
+        merchant_domain=sender.domain,
+        merchant_name=sender.name,
+        from_carrier=found.from_carrier,
+        fingerprint=identity.fingerprint(letter, sender.domain, mentions),
+        mentions=mentions,
+    )
+    counts = result.outcome in (Outcome.ORDER, Outcome.UPDATE)
+    update = {"facts": facts if counts else None, "sender_domain": sender.domain, "rejected_quotes": rejected}
+    return Examination(
+        _about(mail, zone, received, result.outcome, result.reason).model_copy(update=update),
+        letter,
+        open_passage=found.terms.open_passage if counts and not found.from_carrier else None,
+        undecided=facts if result.is_doubtful else None,
+    )
+
+
+def _about(mail: mime.Mail, zone: ZoneInfo, received: datetime, outcome: Outcome, reason: str) -> Reading:
+    return Reading(
+        mail_id=identity.mail_id(mail),
+        message_id=mail.message_id,
+        outcome=outcome,
+        reason=reason,
+        sender_domain=senders.domain_of(mail.sender) or None,
+        sent_on=(mail.sent_at or received).astimezone(zone).date(),
+    )
+
+
+def _with_proven_quotes(mentions: tuple[Mention, ...], letter: Letter) -> tuple[tuple[Mention, ...], tuple[str, ...]]:
+    windows = {w: evidence.window_fault(w, letter) for w in {w for mention in mentions for w in mention.windows}}
+    days = {d: evidence.last_day_fault(d, letter) for d in {d for mention in mentions for d in mention.last_days}}
+    proven = tuple(
+        mention.model_copy(
+            update={
+                "windows": tuple(window for window in mention.windows if not windows[window]),
+                "last_days": tuple(day for day in mention.last_days if not days[day]),
+            }
+        )
+        for mention in mentions
+    )
+    return proven, tuple(sorted(filter(None, [*windows.values(), *days.values()])))

@@ -1,0 +1,62 @@
+"""Which mail is worth fetching from a server, judged before its body is there."""
+
+from dataclasses import dataclass
+
+from mailbot.reading import senders
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.passage import Passage
+from mailbot.reading.language.vocabulary import listed
+from mailbot.reading.limits import UnreadableError
+from mailbot.reading.news import subject_statements
+from mailbot.reading.text import forwards, mime
+
+_PURCHASE_WORDS = (Cue.ORDER, Cue.ORDER_NUMBER, Cue.PARCEL, Cue.TRACKING_NUMBER, Cue.RETURN, Cue.FOREIGN_PURCHASE)
+
+
+@dataclass(frozen=True)
+class SearchWords:
+    """For searches on the server. A mail with any one of them is a hit."""
+
+    subject: tuple[str, ...]
+    body: tuple[str, ...]
+
+
+def search_words() -> SearchWords:
+    return SearchWords(listed("search", "subject"), listed("search", "body"))
+
+
+def worth_fetching(headers: bytes) -> bool:
+    """Whether the headers alone look like mail about a purchase."""
+    if not (mail := _parsed(headers)):
+        return True
+    subject = Passage(mail.subject)
+    if _is_ruled_out(mail, subject):
+        return False
+    return _kind(mail) is senders.Kind.CARRIER or subject.has(*_PURCHASE_WORDS) or bool(subject_statements(subject))
+
+
+def ruled_out(headers: bytes) -> bool:
+    """Whether the headers show that the reader would ignore the mail, whatever its body says."""
+    mail = _parsed(headers)
+    return mail is not None and _is_ruled_out(mail, Passage(mail.subject))
+
+
+def _parsed(headers: bytes) -> mime.Mail | None:
+    try:
+        return mime.parse(headers.rstrip() + b"\r\n\r\n")
+    except UnreadableError:
+        return None
+
+
+def _kind(mail: mime.Mail) -> senders.Kind:
+    return senders.kind_of_address(senders.unrelayed(mail.sender_name, mail.sender))
+
+
+def _is_ruled_out(mail: mime.Mail, subject: Passage) -> bool:
+    if mime.OWN_HEADER in mail.headers or _kind(mail) is senders.Kind.NOT_A_SHOP:
+        return True
+    if _kind(mail) is senders.Kind.FREE_MAIL:
+        return forwards.has_prefix(subject, Cue.REPLY_PREFIX)
+    if not subject.has(Cue.ADVERT, Cue.CART, Cue.SURVEY):
+        return False
+    return not subject_statements(subject) and not subject.has(Cue.RETURN)

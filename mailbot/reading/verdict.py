@@ -1,0 +1,136 @@
+"""Whether a mail makes an order, changes one, or does neither, and why."""
+
+from dataclasses import dataclass
+
+from mailbot.reading.facts import MailType, Mention, Outcome
+from mailbot.reading.goods import weigh
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.vocabulary import listed
+from mailbot.reading.mentions import AFTERMATH, Findings
+from mailbot.reading.senders import Kind, Sender, known
+from mailbot.reading.text.letter import Letter
+
+_NOT_ABOUT_AN_ORDER = {
+    Cue.CART: "It is about a cart, not an order.",
+    Cue.SURVEY: "It asks for a review or an opinion.",
+    Cue.ACCOUNT: "It is about an account, not an order.",
+    Cue.ADVERT: "It is a promotion.",
+}
+_UNREAD_LANGUAGES = "other"  # the language file that holds a few words of the languages that are not read
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    reason: str
+    is_doubtful: bool = False
+
+
+def _ignored(reason: str, *, is_doubtful: bool = False) -> Verdict:
+    return Verdict(Outcome.IGNORED, reason, is_doubtful)
+
+
+def by_sender(letter: Letter, sender: Sender) -> Verdict | None:
+    if sender.kind is Kind.NOT_A_SHOP:
+        return _ignored("Its sender sells nothing that can be sent back.")
+    if sender.kind is Kind.FREE_MAIL:
+        return _ignored("It comes from a personal address, not from a shop.")
+    if not sender.domain:
+        return _ignored("It names no sender.")
+    is_from_a_desk = any(desk in letter.sender.partition("@")[0] for desk in known()["names"]["desks"])
+    if not is_from_a_desk and (letter.is_reply or Cue.CUSTOMER_VOICE in letter.cues and not letter.links):
+        return _ignored("It is personal mail, not a shop's notice.")
+    return None
+
+
+def by_content(found: Findings, mentions: tuple[Mention, ...]) -> Verdict:
+    if found.from_carrier:
+        return _carriers_notice(found, mentions)
+    has_key = any(mention.order_id or mention.tracking_numbers for mention in mentions)
+    return (
+        _in_another_language(found)
+        or _not_about_an_order(found, has_key)
+        or _not_goods(found, mentions)
+        or _shops_notice(found, mentions, has_key)
+    )
+
+
+def _carriers_notice(found: Findings, mentions: tuple[Mention, ...]) -> Verdict:
+    if not any(mention.tracking_numbers for mention in mentions):
+        return _ignored("It is a carrier's mail that names no parcel on its way to you.")
+    if found.news.type not in (MailType.SHIPPING, MailType.DELIVERY):
+        return _ignored("It is a carrier's mail with no news of a parcel.")
+    return Verdict(Outcome.ORDER, "A carrier's notice with a tracking number.")
+
+
+def _in_another_language(found: Findings) -> Verdict | None:
+    letter = found.letter
+    text = f"{letter.subject} {letter.text}"
+    names_an_order = Cue.FOREIGN_PURCHASE in letter.cues or any(word in text for word in listed("unspaced", "order"))
+    if letter.language.code != _UNREAD_LANGUAGES and (found.news.cue or not names_an_order):
+        return None
+    if names_an_order and any(map(str.isdigit, letter.text)) and "%" not in letter.subject:
+        return Verdict(Outcome.UNREADABLE, "It looks like a purchase, in a language that is not read.", True)
+    return _ignored("It is in a language that is not read, and does not look like a purchase.")
+
+
+def _not_about_an_order(found: Findings, has_key: bool) -> Verdict | None:
+    letter, news = found.letter, found.news
+    has_own_key = has_key and (bool(found.tracked) or any(each.is_the_orders for each in found.order_ids))
+    has_news_in_subject = any(statement.cue not in (Cue.THANKED, Cue.BILLED) for statement in news.in_subject)
+    is_vague = news.cue in (None, Cue.THANKED)
+    is_priced = not letter.cues.isdisjoint((Cue.TOTAL, Cue.GRAND_TOTAL))
+    confirms = bool({Cue.CONFIRMED, Cue.THANKED} & {statement.cue for statement in news.in_body}) and is_priced
+    for cue, reason in _NOT_ABOUT_AN_ORDER.items():
+        in_subject, anywhere = letter.headline.has(cue), cue in letter.cues
+        if cue is Cue.SURVEY:
+            applies = (in_subject and not has_news_in_subject) or (anywhere and is_vague and not confirms)
+        elif has_own_key:
+            applies = in_subject and is_vague and not confirms and not found.terms.last_days
+        elif cue is Cue.CART:
+            applies = in_subject or (anywhere and not confirms)
+        else:
+            applies = not confirms and (in_subject or (anywhere and not _has_plain_news(found)))
+        if applies:
+            return _ignored(reason)
+    return None
+
+
+def _has_plain_news(found: Findings) -> bool:
+    """Whether subject and body agree on some news, as they seldom do in an advert."""
+    news = found.news
+    return bool(news.in_subject) and any(statement.cue is not Cue.BILLED for statement in news.in_body)
+
+
+def _not_goods(found: Findings, mentions: tuple[Mention, ...]) -> Verdict | None:
+    has_tracking = any(mention.tracking_numbers for mention in mentions)
+    has_policy = any(offer.terms.has(Cue.RETURN) for offer in found.terms.offers) or bool(found.terms.last_days)
+    signs = weigh(found.letter, found.names, has_tracking=has_tracking, has_policy=has_policy)
+    if found.news.type is MailType.OTHER and not found.order_ids:
+        return None
+    if signs.is_something_else:
+        return _ignored("It is not about goods that can be sent back.", is_doubtful=signs.is_close)
+    if not signs.of_goods and found.news.type is MailType.CONFIRMATION and Cue.ORDER not in found.letter.cues:
+        return _ignored("It is a receipt with no sign of goods in it.", is_doubtful=True)
+    return None
+
+
+def _shops_notice(found: Findings, mentions: tuple[Mention, ...], has_key: bool) -> Verdict:
+    kind = found.news.type
+    if kind in AFTERMATH:
+        return Verdict(Outcome.UPDATE, f"A {kind}, which can only change an order.")
+    if kind is MailType.OTHER:
+        if has_key:
+            return Verdict(Outcome.UPDATE, "It names an order, but gives no news of it.", is_doubtful=True)
+        return _ignored("It is not about a purchase.")
+    if kind is not MailType.CONFIRMATION:
+        if has_key:
+            return Verdict(Outcome.ORDER, f"A {kind} notice with an order id or a tracking number.")
+        return Verdict(Outcome.UPDATE, f"A {kind} notice with no order id and no tracking number.")
+    if has_key or any(mention.amount for mention in mentions):
+        return Verdict(Outcome.ORDER, "A confirmation with an order id or an amount.")
+    if any(statement.cue in (Cue.CONFIRMED, Cue.THANKED) for statement in found.news.in_body):
+        return Verdict(Outcome.ORDER, "A confirmation in clear words.")
+    if len(found.letter.text) < 300:
+        return Verdict(Outcome.UNREADABLE, "Its subject announces an order, but its text gives none.", True)
+    return _ignored("Only its subject sounds like an order.", is_doubtful=True)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mailbot.account import Account
+from mailbot.model.recall import with_cached_answer
 from mailbot.reading.facts import Reading
-from mailbot.reading.reader import read_mail
+from mailbot.reading.reader import examine, read_mail
 
 
 @dataclass(frozen=True)
@@ -17,4 +18,7 @@ class RawMail:
 
 def read_for(account: Account, mails: Iterable[RawMail]) -> list[Reading]:
     """The readings to record for these mails. It never waits for the network."""
-    return [read_mail(mail.content, account.settings.zone, mail.received) for mail in mails]
+    zone = account.settings.zone
+    if not account.settings.gemini_api_key:
+        return [read_mail(mail.content, zone, mail.received) for mail in mails]
+    return [with_cached_answer(account, examine(mail.content, zone, mail.received), mail.content) for mail in mails]

@@ -61,6 +61,7 @@ class Settings(BaseSettings):
     gemini_api_key: SecretStr | None = None
     gemini_model: str = "gemini-3.5-flash-lite"
     gemini_base_url: str = "https://generativelanguage.googleapis.com"
+    gemini_timeout: float = Field(20, gt=0, le=600)  # seconds
     gemini_daily_calls: int = Field(500, ge=0)
 
     secret_key: SecretStr | None = None

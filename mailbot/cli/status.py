@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 _UNREADABLE_SHOWN = 10
+_MODEL_USAGE = (
+    "calls {calls} (today {calls_today} of {daily_budget}), tokens {input_tokens} in and {output_tokens} out, "
+    "cache hits {cache_hits}, questions waiting {waiting}"
+)
 
 
 @commands.command()
@@ -60,6 +64,18 @@ def _report(account: "Account", now: datetime) -> dict[str, Any]:
         ],
         "problems": faults,
         "notes": [problem.message for problem in problems if not problem.is_fault],
+        "gemini": _model_usage(account, now) if account.settings.gemini_api_key else None,
+    }
+
+
+def _model_usage(account: "Account", now: datetime) -> dict[str, int]:
+    from mailbot.store.model_memory import ModelMemory
+
+    memory = ModelMemory(account.database, account.id)
+    return vars(memory.usage()) | {
+        "calls_today": memory.usage(account.today(now)).calls,
+        "daily_budget": account.settings.gemini_daily_calls,
+        "waiting": len(memory.waiting()),
     }
 
 
@@ -81,6 +97,7 @@ def _text(report: dict[str, Any], now: datetime) -> str:
         ("Still returnable", sums_text(report["money"]["returnable"])),
         ("Refunded", sums_text(report["money"]["refunded"])),
         ("Refunds awaited", sums_text(report["money"]["awaited"])),
+        ("Gemini", report["gemini"] and _MODEL_USAGE.format_map(report["gemini"])),
         ("Data folder", report["home"]),
     ]
     lines = [f"{label:<18}{value}" for label, value in rows if value]

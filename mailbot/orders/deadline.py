@@ -62,6 +62,8 @@ def deadline_for(case: Case) -> Deadline:
         basis = "The shop says that this order is final sale."
         return Deadline(basis, quote=order.final_sale.quote, mail=order.final_sale.mail, final_sale=True)
     stated, rule, window = _stated_day(case), _user_policy(case), _stated_window(case)
+    if stated and stated.by_model and (rule or (window and not window.by_model)):
+        stated = None  # a model never overrides the rules or the user
     if stated:
         if stated.mail and stated.mail.type is MailType.RETURN and len(order.items) > 1:
             # A drop-off date may be for one item, and says nothing of the others.
@@ -113,7 +115,7 @@ def _stated_day(case: Case) -> Deadline | None:
     ]
     own = [s for s in in_period if not s.tracking_numbers or case.parcel.tracking_number in s.tracking_numbers]
     chosen: StatedDay | None = None
-    for stated in own or in_period:
+    for stated in [s for s in own if not s.last_day.by_model] or own or in_period:
         extends = chosen and stated.last_day.extends and stated.mail != chosen.mail
         repeats_old_day = any(s.last_day.day == stated.last_day.day for s in in_period[: in_period.index(stated)])
         if not chosen or (extends and not repeats_old_day) or stated.last_day.day < chosen.last_day.day:

@@ -12,8 +12,8 @@ from sqlalchemy import Connection, MetaData, Table, delete, insert, inspect, sel
 from mailbot.errors import MailbotError
 from mailbot.store.database import Database, StorageError
 
-# What has been sent and obeyed stays true after a restore. Forgetting it would send and obey it again.
-_HISTORY = frozenset({"outbox", "digest_days", "announcements", "replies"})
+# What has been sent, obeyed and spent stays true after a restore. Forgetting it would send and obey it again.
+_HISTORY = frozenset({"outbox", "digest_days", "announcements", "replies", "model_usage"})
 _ROWS_PER_INSERT = 1000
 
 

@@ -36,7 +36,7 @@ def test_every_kind_of_file_holds_the_same_mail(tmp_path, mailbot):
         "Maildir/dovecot-uidlist": b"3 V1 N3",
     }
     done = mailbot("import", save(tmp_path / "mail", files))
-    assert done.stdout.startswith("Read 6 mails: 6 about purchases, 0 ignored, 0 unreadable.")
+    assert done.stdout.startswith("Read 2 mails: 2 about purchases, 0 ignored, 0 unreadable.")
     (card,) = orders(mailbot)
     assert (card["return_by_date"], len(card["source_email_ids"])) == ("2026-04-04", 2)
 

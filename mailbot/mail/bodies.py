@@ -1,0 +1,87 @@
+"""Downloading mail without its big attachments."""
+
+from collections.abc import Iterator, Mapping
+from email.parser import BytesHeaderParser
+from typing import Any
+
+from mailbot.mail.mailbox import Mailbox
+
+WHOLE_UP_TO = 512_000  # bytes; a bigger mail is fetched part by part
+MOST_TEXT = 8_000_000  # bytes of one big mail
+_MOST_PARTS = 100
+_DEEPEST = 10
+
+Structure = tuple[Any, ...]  # one part, as BODYSTRUCTURE describes it
+
+
+def download(mailbox: Mailbox, sizes: Mapping[int, int]) -> dict[int, bytes]:
+    """The content of each mail that is still there, by UID."""
+    answers = mailbox.fetch([uid for uid, size in sizes.items() if size <= WHOLE_UP_TO], ["BODY.PEEK[]"])
+    contents = {uid: items[b"BODY[]"] for uid, items in answers.items() if items.get(b"BODY[]")}
+    big = [uid for uid, size in sizes.items() if size > WHOLE_UP_TO]
+    for uid, items in mailbox.fetch(big, ["BODYSTRUCTURE"]).items():
+        if structure := items.get(b"BODYSTRUCTURE"):
+            contents[uid] = b"".join(_TextParts(mailbox, uid).message(structure, ()))
+    return {uid: content for uid, content in contents.items() if content}
+
+
+class _TextParts:
+    """Puts one mail together again from its headers, its text and the mails attached to it."""
+
+    def __init__(self, mailbox: Mailbox, uid: int) -> None:
+        self._mailbox, self._uid = mailbox, uid
+        self._bytes_left, self._parts_left = MOST_TEXT, _MOST_PARTS
+
+    def message(self, structure: Structure, path: tuple[int, ...]) -> Iterator[bytes]:
+        header = self._section(*path, "HEADER")
+        yield header
+        yield from self._content(header, structure, path if _children(structure) else (*path, 1))
+
+    def _content(self, header: bytes, structure: Structure, path: tuple[int, ...]) -> Iterator[bytes]:
+        if children := _children(structure):
+            boundary = (BytesHeaderParser().parsebytes(header).get_boundary() or "").encode(errors="surrogateescape")
+            for number, child in enumerate(children, 1):
+                if self._parts_left and len(path) < _DEEPEST and _has_text(child):
+                    self._parts_left -= 1
+                    child_header = self._section(*path, number, "MIME")
+                    yield b"\r\n--" + boundary + b"\r\n" + child_header
+                    yield from self._content(child_header, child, (*path, number))
+            yield b"\r\n--" + boundary + b"--\r\n"
+        elif inner := _attached_mail(structure):
+            yield from self.message(inner, path)
+        elif _has_text(structure):
+            yield self._section(*path)
+
+    def _section(self, *path: int | str) -> bytes:
+        if self._bytes_left <= 0:
+            return b""
+        request = f"BODY.PEEK[{'.'.join(map(str, path))}]<0.{self._bytes_left}>"
+        items = self._mailbox.fetch([self._uid], [request]).get(self._uid, {})
+        content = next((value for name, value in items.items() if name.startswith(b"BODY[")), None) or b""
+        self._bytes_left -= len(content)
+        return content
+
+
+def _children(structure: Structure) -> list[Structure]:
+    """imapclient gathers a multipart's children in a list, but not inside an attached mail."""
+    if isinstance(structure[0], list):
+        return structure[0]
+    return list(structure[: next(place for place, item in enumerate(structure) if not isinstance(item, tuple))])
+
+
+def _attached_mail(structure: Structure) -> Structure | None:
+    inner = structure[8] if _type(structure) == b"message/rfc822" and len(structure) > 8 else None
+    return inner if isinstance(inner, tuple) and len(inner) > 2 else None
+
+
+def _has_text(structure: Structure) -> bool:
+    if children := _children(structure):
+        return any(map(_has_text, children))
+    if _type(structure) == b"message/rfc822":
+        return True
+    is_attachment = any(isinstance(item, tuple) and str(item[0]).lower() == "b'attachment'" for item in structure[7:])
+    return _type(structure) in (b"text/plain", b"text/html") and not is_attachment
+
+
+def _type(structure: Structure) -> bytes:
+    return b"/".join(structure[:2]).lower()

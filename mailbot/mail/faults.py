@@ -1,0 +1,53 @@
+"""The ways in which a mail server fails, each worded with what to do about it."""
+
+import socket
+import ssl
+from typing import Literal
+
+from mailbot.errors import MailbotError
+
+Protocol = Literal["IMAP", "SMTP"]
+
+
+class MailError(MailbotError):
+    """A failure that may pass by itself."""
+
+
+class SetupError(MailError):
+    """It lasts until the user changes something."""
+
+
+class LoginRefusedError(SetupError):
+    """The server does not accept the password or the token."""
+
+
+class BusyError(MailError):
+    """The server asks to be left alone for a while."""
+
+
+class RefusedError(MailError):
+    """The server said no to one command or one mail, and the connection is still good."""
+
+
+def connection_error(protocol: Protocol, host: str, port: int, error: BaseException) -> MailError:
+    """Words a failure of the socket or of TLS, however a library wrapped it."""
+    while error.__cause__:
+        error = error.__cause__
+    server, settings = f"{protocol} server {host}:{port}", f"MAILBOT_{protocol}_HOST and MAILBOT_{protocol}_PORT"
+    match error:
+        case ssl.SSLCertVerificationError():
+            return SetupError(
+                f"The certificate of the {server} is not trusted ({error.verify_message.rstrip('.')}): "
+                "if the server is your own, set MAILBOT_CA_FILE to its certificate."
+            )
+        case ssl.SSLError(reason="WRONG_VERSION_NUMBER" | "RECORD_LAYER_FAILURE"):
+            other_way = "set MAILBOT_IMAP_STARTTLS=true" if protocol == "IMAP" else "use port 587"
+            return SetupError(f"The {server} does not start with TLS: {other_way}, or check {settings}.")
+        case socket.gaierror() | UnicodeError():
+            return MailError(f"Cannot find the {server}: check the network and MAILBOT_{protocol}_HOST.")
+        case ConnectionRefusedError():
+            return MailError(f"Cannot connect to the {server}: check that it is running, and {settings}.")
+        case TimeoutError():
+            blocked = " (some hosts block outgoing mail)" if protocol == "SMTP" else ""
+            return MailError(f"The {server} does not answer: check the network{blocked}, {settings}.")
+    return MailError(f"The connection to the {server} failed: check the network, {settings}.")

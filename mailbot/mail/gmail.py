@@ -1,0 +1,52 @@
+"""Gmail's dialect of IMAP: labels, message ids and the web's search."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from mailbot.mail.folders import LABEL
+from mailbot.mail.mailbox import Envelope, Items, Mailbox, uid_set
+
+FOLDER_SIZE_LIMITS = (1000, 2000, 5000, 10_000)  # a setting that silently hides all older mail
+_PURCHASE_CATEGORIES = ("category:purchases", "label:^smartlabel_receipt")  # they match different mail
+
+
+class Gmail(Mailbox):
+    is_gmail = True
+    _label_item = "X-GM-LABELS"
+    _envelope_items = (*Mailbox._envelope_items, "X-GM-MSGID", "X-GM-LABELS")
+
+    def mentioning(self, phrases: Sequence[str], uids: Collection[int]) -> set[int]:
+        return self._web_search([_any_of(phrases)], ["UID", uid_set(uids)]) if uids else set()
+
+    def categorised(self, uids: Collection[int]) -> set[int]:
+        return self._web_search(_PURCHASE_CATEGORIES, ["UID", uid_set(uids)]) if uids else set()
+
+    def recognised_since(self, moment: datetime, phrases: Sequence[str]) -> set[int]:
+        queries = (*_PURCHASE_CATEGORIES, _any_of(phrases))
+        return self._web_search([f"{query} after:{moment.timestamp():.0f}" for query in queries], [])
+
+    def set_label(self, uids: Sequence[int], *, on: bool) -> None:
+        with self._talking() as client:
+            (client.add_gmail_labels if on else client.remove_gmail_labels)(uids, [LABEL], silent=True)
+
+    def _web_search(self, queries: Sequence[str], scope: list[str]) -> set[int]:
+        # The space makes imapclient quote a query that has none of its own.
+        return {uid for query in queries for uid in self._search([*scope, "X-GM-RAW", f"{query} "])}
+
+    def _envelope(self, uid: int, items: Items) -> Envelope:
+        plain, labels = super()._envelope(uid, items), _labels(items)
+        is_discarded = plain.is_discarded or b"\\draft" in labels  # Gmail's drafts lack the flag
+        return replace(plain, key=str(items[b"X-GM-MSGID"]), is_discarded=is_discarded, is_sent=b"\\sent" in labels)
+
+    def _is_labelled(self, items: Items) -> bool:
+        return LABEL.lower().encode() in _labels(items)
+
+
+def _any_of(phrases: Sequence[str]) -> str:
+    """Gmail ignores punctuation, so a phrase such as "order #" would find every mail with the word."""
+    return "{" + " ".join(f'"{phrase}"' for phrase in phrases if phrase[-1].isalnum()) + "}"
+
+
+def _labels(items: Items) -> set[bytes]:
+    return {label.lower() for label in items.get(b"X-GM-LABELS", ()) if isinstance(label, bytes)}

@@ -1,0 +1,111 @@
+"""A logged-in IMAP connection whose failures are `MailError`s."""
+
+import imaplib
+import re
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+
+from imapclient import IMAPClient, SocketTimeout
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, IMAPClientReadOnlyError, LoginError
+
+from mailbot.mail.faults import BusyError, LoginRefusedError, MailError, RefusedError, SetupError, connection_error
+from mailbot.mail.login import ANSWER_SECONDS, CONNECT_SECONDS, Login
+from mailbot.settings import Settings
+
+_BUSY = re.compile(r"\[(?:OVERQUOTA|THROTTLED|LIMIT|INUSE|UNAVAILABLE)]|too many|maximum number of conn", re.IGNORECASE)
+
+# A search result is one line, and imaplib's own limit for a line is reached at 140,000 mails.
+imaplib._MAXLINE = 50_000_000  # type: ignore[attr-defined]
+
+
+class Connection:
+    """It blocks, so it belongs to one thread."""
+
+    def __init__(self, login: Login) -> None:
+        self._login, self._settings = login, login.settings
+        self._server = f"IMAP server {self._settings.imap_host}"
+        with self._explained():
+            self._client = self._open()
+        try:
+            login.attempt(self._sign_in)
+        except MailError:
+            self.close()
+            raise
+
+    @contextmanager
+    def talking(self) -> Iterator[IMAPClient]:
+        with self._explained():
+            yield self._client
+
+    def can(self, capability: str) -> bool:
+        with self.talking() as client:
+            return bool(client.has_capability(capability))
+
+    def fileno(self) -> int:
+        return int(self._client.socket().fileno())
+
+    def log_out(self) -> None:
+        with suppress(MailError), self.talking() as client:
+            client.logout()
+
+    def close(self) -> None:
+        """Hangs up without waiting for a server that may be gone."""
+        with suppress(OSError):
+            self._client.shutdown()
+
+    def _open(self) -> IMAPClient:
+        settings, tls = self._settings, self._login.tls
+        timeout = SocketTimeout(connect=CONNECT_SECONDS, read=ANSWER_SECONDS)
+        client = IMAPClient(
+            settings.imap_host, settings.imap_port, ssl=not settings.imap_starttls, ssl_context=tls, timeout=timeout
+        )
+        client._imap.debug = 0  # else every mail body is formatted for the debug log
+        client.normalise_times = False
+        client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # a command goes out in small pieces
+        if settings.imap_starttls:
+            if not client.has_capability("STARTTLS"):
+                client.shutdown()
+                raise SetupError(f"The {self._server} offers no STARTTLS: check MAILBOT_IMAP_PORT.")
+            client.starttls(tls)
+        return client
+
+    def _sign_in(self, secret: str) -> None:
+        with self.talking() as client:
+            if self._login.is_oauth:
+                client.oauth2_login(self._login.username, secret)
+            elif client.has_capability("AUTH=PLAIN") or not (self._login.username + secret).isascii():
+                client.plain_login(self._login.username, secret)  # LOGIN can carry only ASCII
+            else:
+                client.login(self._login.username, secret)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (IMAPClientError, OSError, UnicodeError) as error:
+            raise self._worded(error) from error
+
+    def _worded(self, error: Exception) -> MailError:
+        """The server's own words are never passed on, as they may name an address or quote a mail."""
+        lost = partial(connection_error, "IMAP", self._settings.imap_host, self._settings.imap_port)
+        if not isinstance(error, IMAPClientError):
+            return lost(error)
+        if _BUSY.search(str(error)):
+            return BusyError(f"The {self._server} is busy or over its quota: wait, and close mail apps you can spare.")
+        cause = error.__context__ if isinstance(error, LoginError) else error  # any failed login is a LoginError
+        if isinstance(cause, IMAPClientAbortError) and not isinstance(cause, IMAPClientReadOnlyError):
+            return lost(cause)
+        if "application-specific password" in str(error).lower():
+            return LoginRefusedError(
+                "Gmail takes only an app password: make one at https://myaccount.google.com/apppasswords, "
+                "then run `mailbot login`."
+            )
+        if isinstance(error, LoginError):
+            return self._login.refusal(self._server)
+        return RefusedError(f"The {self._server} refused a command: if this lasts, run `mailbot doctor`.")
+
+
+def try_imap(settings: Settings) -> None:
+    Connection(Login(settings)).log_out()

@@ -1,0 +1,137 @@
+"""What the bot does in a mailbox, in standard IMAP. Nothing here can mark mail read, move it or delete it."""
+
+import hashlib
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from typing import Any
+
+from mailbot.mail.folders import LABEL, Folder, folders_from
+from mailbot.mail.imap import Connection
+from mailbot.mail.login import Login
+
+KEYWORD = LABEL.replace(" ", "_").encode()
+_PHRASES_PER_SEARCH = 12  # servers limit how deep ORs may nest
+
+Items = dict[bytes, Any]  # one mail's answer to FETCH
+
+
+@dataclass(frozen=True)
+class FolderState:
+    uid_validity: int
+    next_uid: int
+    size: int
+    takes_label: bool
+
+
+@dataclass(frozen=True)
+class Envelope:
+    """What can be known of a mail without its body."""
+
+    uid: int
+    key: str  # the same for its copies in other folders
+    header: bytes
+    size: int
+    received: datetime
+    is_labelled: bool
+    is_discarded: bool  # a draft, or marked as deleted
+    is_sent: bool = False  # by its own marks, whichever folder shows it
+
+
+class Mailbox:
+    """UIDs are those of the folder that was opened last."""
+
+    is_gmail = False
+    _label_item = "FLAGS"
+    _envelope_items: tuple[str, ...] = ("FLAGS", "INTERNALDATE", "RFC822.SIZE")
+
+    def __init__(self, connection: Connection) -> None:
+        self._talking = connection.talking
+
+    @staticmethod
+    @contextmanager
+    def connect(login: Login) -> Iterator["Mailbox"]:
+        from mailbot.mail.gmail import Gmail  # it builds on this module
+
+        with closing(Connection(login)) as connection:
+            yield (Gmail if connection.can("X-GM-EXT-1") else Mailbox)(connection)
+            connection.log_out()
+
+    def folders(self) -> list[Folder]:
+        with self._talking() as client:
+            return folders_from(client.list_folders())
+
+    def open(self, folder: str, *, to_label: bool = False) -> FolderState:
+        with self._talking() as client:
+            state = client.select_folder(folder, readonly=not to_label)
+            next_uid = state.get(b"UIDNEXT") or max(client.search("UID *"), default=0) + 1
+        allowed = {flag.lower() for flag in state.get(b"PERMANENTFLAGS", [b"\\*"])}
+        takes_label = self.is_gmail or bool(allowed & {b"\\*", KEYWORD.lower()})
+        return FolderState(state[b"UIDVALIDITY"], next_uid, state[b"EXISTS"], takes_label)
+
+    def uids(self, start: int, stop: int, since: date | None = None) -> list[int]:
+        """From `start` up to but not including `stop`, in order."""
+        if start >= stop:
+            return []
+        return sorted(self._search(["UID", f"{start}:{stop - 1}", *(["SINCE", since] if since else [])]))
+
+    def envelopes(self, uids: Sequence[int], header_names: Collection[str]) -> list[Envelope]:
+        """Here and below, mail that has gone meanwhile is left out."""
+        header = f"BODY.PEEK[HEADER.FIELDS ({' '.join(header_names)})]"
+        answers = self.fetch(uids, [*self._envelope_items, header])
+        return [self._envelope(uid, items) for uid, items in answers.items() if items.get(b"RFC822.SIZE")]
+
+    def mentioning(self, phrases: Sequence[str], uids: Collection[int]) -> set[int]:
+        """Those of the mails that have one of the phrases in their text. The server does the reading."""
+        found: set[int] = set()
+        for start in range(0, len(phrases), _PHRASES_PER_SEARCH):
+            if rest := set(uids) - found:
+                some = phrases[start : start + _PHRASES_PER_SEARCH]
+                either = ["OR"] * (len(some) - 1) + [word for phrase in some for word in ("BODY", phrase)]
+                found |= self._search(["UID", uid_set(rest), *either])
+        return found
+
+    def categorised(self, uids: Collection[int]) -> set[int]:
+        """Those of the mails that the provider itself takes for purchases."""
+        return set()
+
+    def recognised_since(self, moment: datetime, phrases: Sequence[str]) -> set[int]:
+        """Recent mail that the provider's search may have come to know only after it arrived."""
+        return set()
+
+    def labels(self, uids: Sequence[int]) -> dict[int, bool]:
+        """Whether each mail has the bot's label."""
+        return {uid: self._is_labelled(items) for uid, items in self.fetch(uids, [self._label_item]).items()}
+
+    def set_label(self, uids: Sequence[int], *, on: bool) -> None:
+        with self._talking() as client:
+            (client.add_flags if on else client.remove_flags)(uids, [KEYWORD], silent=True)
+
+    def fetch(self, uids: Sequence[int], items: Sequence[str]) -> dict[int, Items]:
+        with self._talking() as client:
+            return dict(client.fetch(uids, items))
+
+    def _search(self, criteria: list[Any]) -> set[int]:
+        is_ascii = all(str(word).isascii() for word in criteria)
+        with self._talking() as client:
+            return set(client.search(criteria, charset=None if is_ascii else "UTF-8"))
+
+    def _envelope(self, uid: int, items: Items) -> Envelope:
+        header = next((value for name, value in items.items() if name.startswith(b"BODY[")), None) or b""
+        size, received = items[b"RFC822.SIZE"], items.get(b"INTERNALDATE") or datetime.now(UTC)
+        key = hashlib.sha256(b"%d %d %b" % (size, received.timestamp(), header)).hexdigest()[:24]
+        flags = _flags(items)
+        is_discarded = not flags.isdisjoint({b"\\draft", b"\\deleted"})
+        return Envelope(uid, key, header, size, received, self._is_labelled(items), is_discarded)
+
+    def _is_labelled(self, items: Items) -> bool:
+        return KEYWORD.lower() in _flags(items)
+
+
+def uid_set(uids: Collection[int]) -> str:
+    return ",".join(map(str, sorted(uids)))
+
+
+def _flags(items: Items) -> set[bytes]:
+    return {flag.lower() for flag in items.get(b"FLAGS", ()) if isinstance(flag, bytes)}

@@ -58,7 +58,7 @@ def looks_like_reply(account: Account, header: bytes) -> bool:
     """Whether mail outside Sent is worth fetching, to tell the owner of a command that went astray."""
     if not (mail := _parsed(header)):
         return False
-    is_from_self = bool(mail.from_) and _is_own(account, mail.from_.address if mail.from_ else "")
+    is_from_self = mail.from_ is not None and _is_own(account, mail.from_.address)
     return is_from_self or BOT_NAME in mail.subject or account.reply_token in _thread_headers(mail)
 
 
@@ -71,8 +71,12 @@ def handle_own_mail(account: Account, raw: bytes, *, in_sent: bool, now: datetim
         return Handling.SKIP if _header(mail, ID_HEADER) else Handling.READ
     if _is_automatic(mail) or not _is_addressed(account, mail):
         return Handling.SKIP
-    is_flowed = "flowed" in _header(mail, "Content-Type").lower()
-    text = typed_text("\n".join(mail.text_plain), "".join(mail.text_html), is_flowed=is_flowed)
+    text = typed_text(
+        "\n".join(mail.text_plain),
+        "".join(mail.text_html),
+        sender_name=(mail.from_ and mail.from_.display_name) or "",
+        is_flowed="flowed" in _header(mail, "Content-Type").lower(),
+    )
     reply_id, replies = _reply_id(mail, text), Replies(account.database, account.id)
     with account.ledger.transaction():
         if (fate := replies.fate_of(reply_id)) in (Fate.OBEYED, Fate.FRUITLESS):

@@ -95,10 +95,7 @@ def note(desk: Desk, text: str) -> Result:
 
 
 def merge(desk: Desk, text: str) -> Result:
-    names = re.split(r"(?i),| (?:and|with|into|&) ", text, maxsplit=1)
-    if len(names := names if len(names) == 2 else text.split()) != 2:
-        raise UsageError(Verb.MERGE)
-    first, second = map(desk.card, names)
+    first, second = map(desk.card, _two_names(desk, text))
     if first.order_key == second.order_key:
         raise MailbotError(f"Both are the card {first.code}. Name two different ones.")
     desk.account.ledger.decide(desk.decision(Action.MERGE, refs=first.refs + second.refs))
@@ -132,6 +129,17 @@ def _with_past_day(desk: Desk, text: str) -> tuple[str, date | None]:
     if day and day > desk.today:
         raise MailbotError(f"{full_day(day, desk.today)} is still to come. Tell me once it has happened.")
     return text, day
+
+
+def _two_names(desk: Desk, text: str) -> list[str]:
+    names, words = re.split(r"(?i),| (?:and|with|into|&) ", text, maxsplit=1), text.split()
+    if len(names) == 2 or len(names := words) == 2:
+        return names
+    for end in range(1, min(len(words), _LONGEST_NAME)):
+        names = [" ".join(words[:end]), " ".join(words[end:])]
+        if all(fitting(desk.cards(), name, desk.today) for name in names):
+            return names
+    raise UsageError(Verb.MERGE)
 
 
 def _card_and_remark(desk: Desk, text: str) -> tuple[Card, str]:

@@ -15,7 +15,7 @@ _WRAPPED_AT = 60
 _QUOTE_BEGINS = re.compile(
     r"[>|]|--$|-{2,} ?\w.{0,60}-{2,}$|[-_]{5,}$"
     r"|\*?(?:From|Von|De|Da|Van) ?:"
-    rf"|(?-i:{BOT_NAME} (?:·|key ))"
+    rf"|\*?(?-i:{BOT_NAME})\*?(?:$| ?[^\w\s,:]| key )"
     r"|Begin forwarded message",
     re.IGNORECASE,
 )
@@ -37,12 +37,19 @@ _QUOTE_CONTAINERS = (
 _BLOCKS = frozenset({"br", "div", "p", "li", "tr", "table", "pre", "h1", "h2", "h3", "h4"})
 
 
-def typed_text(plain: str, html: str, *, is_flowed: bool = False) -> str:
+def typed_text(plain: str, html: str, *, sender_name: str = "", is_flowed: bool = False) -> str:
     if is_flowed:
         plain = re.sub(rf"(?m)^([^>\r\n].{{{_WRAPPED_AT},}} )\r?\n(?=[^>\r\n])", r"\1", plain)
     from_plain, from_html = _above_quote(plain), _above_quote(_html_above_quote(html))
     # Apps wrap long lines in the plain part only, so the HTML part knows where the owner ended a line.
-    return from_html if from_plain.split() in ([], from_html.split()) else from_plain
+    return _above_name(from_html if from_plain.split() in ([], from_html.split()) else from_plain, sender_name)
+
+
+def _above_name(text: str, name: str) -> str:
+    """A line with only the sender's name opens a signature."""
+    lines, names = text.splitlines(), {name.casefold(), *name.casefold().split()[:1]} - {""}
+    signed = (place for place, line in enumerate(lines) if place and line.lstrip("-–—/ ").casefold() in names)
+    return "\n".join(lines[: next(signed, None)])
 
 
 def _above_quote(text: str) -> str:

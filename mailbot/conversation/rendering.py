@@ -72,7 +72,7 @@ def card_text(card: Card, today: date, account: Account | None = None) -> str:
 def _figures(digest: Digest) -> list[tuple[str, str]]:
     figures = {
         "Still returnable": sums_text(digest.totals.returnable),
-        "Refunded": sums_text(digest.totals.refunded),
+        "Money refunded": sums_text(digest.totals.refunded),
         "Refunds awaited": sums_text(digest.totals.awaited),
         "Snoozed": str(digest.snoozed or ""),
     }
@@ -86,7 +86,7 @@ def _text(template: str, account: Account | None, today: date, **values: object)
 def _html(template: str, account: Account, today: date, **values: object) -> str:
     """Mail apps drop most style sheets, so the rules go inline. Only the dark scheme stays in the head."""
     html = re.sub(r"\n\s+", "\n", _render(template, account, today, values))
-    return css_inline.inline(html, load_remote_stylesheets=False, minify_css=True)
+    return css_inline.inline(html, load_remote_stylesheets=False, keep_at_rules=True, minify_css=True)
 
 
 def _render(template: str, account: Account | None, today: date, values: dict[str, object]) -> str:

@@ -13,7 +13,7 @@ from mailbot.conversation.desk import Desk, UsageError
 from mailbot.conversation.finding import named_exactly
 from mailbot.conversation.parsing import QUOTES
 from mailbot.conversation.shops import Shop, shop_in, shop_of
-from mailbot.conversation.typed_dates import SPAN, Leaning, span_days
+from mailbot.conversation.typed_dates import LONGEST_SPAN, SPAN, Leaning, span_length
 from mailbot.conversation.verbs import Verb
 from mailbot.errors import MailbotError
 from mailbot.orders.counting import EVENT_NAMES
@@ -21,7 +21,6 @@ from mailbot.orders.decisions import Action, Decision, Purchase
 from mailbot.reading.facts import Anchor
 from mailbot.wording import count
 
-MAX_WINDOW_DAYS = 3650
 MAX_ITEM = 200
 
 _ANCHORS = {
@@ -48,11 +47,15 @@ def policy(desk: Desk, text: str) -> Result:
         if not _revoke(desk, Action.FORGET_POLICY, shop, rules):
             raise MailbotError(f"You have no rule for {shop.name}, so there is none to forget.")
         return _affecting(desk, shop, f"Forgot your rule for {shop.name}.", "undo")
-    days, starts = span_days(number, unit), _ANCHORS[event.lower()] if event else None
-    if not 1 <= days <= MAX_WINDOW_DAYS:
-        raise MailbotError(f"Give a window of 1 to {MAX_WINDOW_DAYS:,} days.")
-    desk.account.ledger.decide(desk.decision(Action.POLICY, shop=shop.key, text=shop.name, days=days, starts=starts))
-    rule = count(days, "day") + (f" from {EVENT_NAMES[starts]}" if starts else "")
+    (days, months), starts = span_length(number, unit), _ANCHORS[event.lower()] if event else None
+    if not 1 <= days <= LONGEST_SPAN:
+        raise MailbotError(f"Give a window of 1 to {LONGEST_SPAN:,} days.")
+    desk.account.ledger.decide(
+        desk.decision(Action.POLICY, shop=shop.key, text=shop.name, days=days, months=months, starts=starts)
+    )
+    rule = (count(months, "month") if months else count(days, "day")) + (
+        f" from {EVENT_NAMES[starts]}" if starts else ""
+    )
     return _affecting(desk, shop, f"Your rule for {shop.name} is now {rule}.", "undo")
 
 

@@ -13,7 +13,7 @@ from mailbot.orders.decisions import Decision, shop_handle, shop_handles
 MAX_NAME = 80
 _DOMAIN = re.compile(r"(?:https?://)?(?:www\.)?((?:[a-z0-9-]+\.)+[a-z]{2,})/?")
 # "Ignore my last mail" names no shop.
-_NO_NAME = re.compile(r"(?:my|this|that|it|me|all|everything|(?:the )?(?:last|previous|above))\b", re.IGNORECASE)
+_NO_NAME = re.compile(r"(?i)^(?:my|this|that|it|me|all|everything|(?:the )?(?:last|previous|above))\b| (?:not|if)\b")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def find_shop(text: str, known: Iterable[Shop], catalog: Catalog | None) -> Shop
     if len(found) > 1:
         choices = ", ".join(sorted(shop.key for shop in found))
         raise MailbotError(f'Several shops fit "{text}": {choices}. Name one of them.')
-    if not found and _NO_NAME.match(text):
+    if not found and _NO_NAME.search(text):
         raise MailbotError(f'I know no shop "{text}". If it is one, name it by its domain.')
     return found[0] if found else Shop(text, text if domain else None)
 

@@ -1,13 +1,14 @@
 """The digest's subject: the one thing that matters most today."""
 
+from datetime import date
+
 from mailbot.conversation.digest import Digest, Told, is_on_its_eve, warning_topic
 from mailbot.conversation.links import BOT_NAME
 from mailbot.conversation.views import clipped, days_to_close
 from mailbot.orders.card import Card
 from mailbot.wording import count, full_day, money, short_day
 
-# Besides these, an unchanged order is headline news only on the day it is first announced.
-_HEADLINE_DAYS_LEFT = (3, 1, 0)
+_REMINDER_DAYS_LEFT = 3
 
 
 def subject_of(digest: Digest, told: Told) -> str:
@@ -17,24 +18,22 @@ def subject_of(digest: Digest, told: Told) -> str:
 def _deadline_news(digest: Digest, told: Told) -> str | None:
     """Only alertable, expiring orders are named or counted."""
     today, urgent = digest.today, [card for card in digest.expiring if card.is_urgent]
-    news = [
-        card
-        for card in urgent
-        if card.days_remaining in _HEADLINE_DAYS_LEFT
-        or is_on_its_eve(card, today)
-        or told.get(warning_topic(card, today), today) == today
-    ]
-    if news:
-        return f"{_last_day(news[0], digest)}: {_named(news[0], len(urgent))}"
+    if any(_is_news(card, today, told) for card in urgent):
+        return f"{_last_day(urgent[0], today)}: {_named(urgent[0], len(urgent))}"
     if doubtful := [card for card in digest.expiring if not card.is_urgent]:
         when = "tomorrow" if days_to_close(doubtful[0], today) else "today"
         return f"A return window may close {when} ({short_day(today, today)})"
     return None
 
 
-def _last_day(card: Card, digest: Digest) -> str:
-    is_eve = is_on_its_eve(card, digest.today)
-    days = (days_to_close(card, digest.today) if is_eve else card.days_remaining) or 0
+def _is_news(card: Card, today: date, told: Told) -> bool:
+    """An unchanged order is news when it is first announced, once on the way, and on its last two days."""
+    is_first_time = told.get(warning_topic(card, today), today) == today
+    return is_first_time or card.days_remaining == _REMINDER_DAYS_LEFT or is_on_its_eve(card, today)
+
+
+def _last_day(card: Card, today: date) -> str:
+    days = (days_to_close(card, today) if is_on_its_eve(card, today) else card.days_remaining) or 0
     is_doubtful = card.provisional or days != card.days_remaining
     if days > 1:
         return f"{'At least ' if is_doubtful else ''}{days} days left"

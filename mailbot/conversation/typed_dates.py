@@ -12,13 +12,15 @@ from mailbot.errors import MailbotError
 
 _LANGUAGES = ("nl", "it", "es", "fr", "de", "en")  # where two share a word, the later one wins
 _NEAR_DAYS = {"yesterday": -1, "last night": -1, "today": 0, "this morning": 0, "tomorrow": 1, "next week": 7}
-_UNIT_DAYS = {"d": 1, "w": 7, "m": 30}
+_UNIT_MONTHS = {"m": 1, "y": 12}
+_UNIT_DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
 _NUMBER_WORDS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _NUMBERS = {"a": 1} | {word: number for number, word in enumerate(_NUMBER_WORDS, 1)}
 # A deadline typed without a year that lies this shortly behind is taken as past, which is the earlier reading.
 _JUST_PAST = timedelta(31)
 
-SPAN = rf"(\d{{1,4}}|{'|'.join(_NUMBERS)})[ -]?(days?|d|weeks?|w|months?)"
+LONGEST_SPAN = 3650  # days
+SPAN = rf"(\d{{1,4}}|{'|'.join(_NUMBERS)})[ -]?(?:business |working )?(days?|d|weeks?|w|months?|years?)"
 _DAY, _NAME, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?", r"(?P<month>[^\W\d]+)\.?", r"(?: (?P<year>\d{4}))?"
 _WRITTEN = (
     re.compile(r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)"),
@@ -53,7 +55,9 @@ class Dates:
         if text in _NEAR_DAYS:
             return self.today + timedelta(_NEAR_DAYS[text])
         if span := re.fullmatch(rf"(?:in )?{SPAN}( ago)?", text):
-            return self.today + timedelta(span_days(span[1], span[2]) * (-1 if span[3] else 1))
+            if (days := span_length(span[1], span[2])[0]) > LONGEST_SPAN:
+                raise UnclearDateError(f"{text} is too far off. Name a nearer day.")
+            return self.today + timedelta(-days if span[3] else days)
         return self._weekday(text, leaning) or self._written(text, leaning) or self._after_weekday(text, leaning)
 
     def _weekday(self, text: str, leaning: Leaning) -> date | None:
@@ -98,9 +102,10 @@ class Dates:
         return next((each for each in days if each >= self.today - _JUST_PAST), days[-1])
 
 
-def span_days(number: str, unit: str) -> int:
-    """The days in what SPAN matched."""
-    return (_NUMBERS.get(number.casefold()) or int(number)) * _UNIT_DAYS[unit[0].lower()]
+def span_length(number: str, unit: str) -> tuple[int, int | None]:
+    """What SPAN matched in days, and in months if it was written in months or years."""
+    units, letter = _NUMBERS.get(number.casefold()) or int(number), unit[0].lower()
+    return units * _UNIT_DAYS[letter], units * _UNIT_MONTHS.get(letter, 0) or None
 
 
 def _existing(year: int, month: int, day: int) -> date | None:

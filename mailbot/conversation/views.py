@@ -123,11 +123,15 @@ class CardView:
             replies += [Reply("Returned", f"returned {card.code}"), Reply("Keep", f"keep {card.code}")]
         if card.is_open and card.return_by_date:
             replies.append(Reply("Snooze", f"snooze {card.code}"))
-        if card.provisional and (card.is_open or card.may_have_closed):
-            replies.append(Reply("Delivered", f"delivered {card.code} today"))
         if card.refund.awaited_since and not card.is_open:
             replies.append(Reply("Refunded", f"refunded {card.code}"))
         return replies
+
+    @property
+    def delivered_reply(self) -> str | None:
+        """Makes a provisional date firm. It spells out "today", so that the owner sees the day and can change it."""
+        card = self.card
+        return f"delivered {card.code} today" if card.may_have_closed or (card.provisional and card.is_open) else None
 
 
 def closing_day(card: Card, today: date) -> date | None:

@@ -36,7 +36,12 @@ def quoted(mail):
 
 def owner_mail(text=None, *, html=None, to=None, headers=None, **content_options):
     """A mail from the owner to themselves; with `to`, a reply to that mail as an app would thread it."""
-    fields = {"From": OWNER, "To": OWNER, "Subject": "Hello", "Message-ID": make_msgid(domain="phone.example")}
+    fields = {
+        "From": f"Sam Miller <{OWNER}>",
+        "To": OWNER,
+        "Subject": "Hello",
+        "Message-ID": make_msgid(domain="phone.example"),
+    }
     if to is not None:
         fields |= {"Subject": f"Re: {to['Subject']}", "In-Reply-To": to["Message-ID"]}
         fields["References"] = f"{to['References']} {to['Message-ID']}"

@@ -68,6 +68,7 @@ def test_understands_what_people_type_on_phones(house, shoes, jacket, typed):
         "pause for a second and think",
         "Ignore my last mail",
         "ignore {code}",
+        "policy nike is not 30 days",
         "",
     ],
 )
@@ -224,6 +225,12 @@ def test_a_rule_can_be_taught_before_the_first_order_and_forgotten_after(house):
     assert house.card(code).return_window_days is None
 
 
+def test_a_rule_in_months_never_runs_past_the_calendars(house):
+    code = house.buy(left=None, on=-38)  # 10 February
+    house.do("policy alder 1 month from order")
+    assert str(house.card(code).return_by_date) == "2026-03-10"
+
+
 def test_a_name_that_fits_two_shops_is_refused(house):
     house.buy(shop="Nike", domain="nike.example")
     house.buy(shop="Nike", domain="nike.test")
@@ -252,8 +259,9 @@ def test_a_note_is_kept_as_typed(house, jacket, typed, note):
     assert house.card(jacket).notes == note
 
 
-def test_both_codes_and_both_ids_work_after_a_merge(house, shoes, jacket):
-    house.do(f"merge {shoes} {jacket}")
+@pytest.mark.parametrize("names", ["{} {}", "{} and {}", "the nike shoes the wool jacket"])
+def test_both_codes_and_both_ids_work_after_a_merge(house, shoes, jacket, names):
+    house.do(f"merge {names.format(shoes, jacket)}")
     (card,) = house.cards()
     for name in (shoes, jacket, "48213", "1234567"):
         assert house.do(f"show {name}").results[0].cards == (card,)
@@ -300,7 +308,7 @@ def test_show_list_and_help_only_answer(house, shoes):
     assert "delivered 15 Mar + 30 days = 14 Apr" in shown
     listed = house.do("List.").text
     assert listed.index(shoes) < listed.index(code)
-    assert all(f'"{verb}' in house.do("help").text for verb in Verb)
+    assert all(f"→ {verb}" in house.do("help").text for verb in Verb)
     assert house.account.ledger.decisions() == []
 
 

@@ -131,7 +131,7 @@ def test_partial_snoozed_and_closed_cards_stay_out(house):
 def test_the_foot_shows_money_refunded_and_awaited_per_currency(house):
     euros, dollars = house.buy(price="80", currency="EUR"), house.buy(price="40")
     house.do(f"returned {euros}, {dollars}\nrefunded {house.buy(price='15.50')}")
-    assert "Refunded: $15.50\nRefunds awaited: €80 + $40" in house.preview().text
+    assert "Money refunded: $15.50\nRefunds awaited: €80 + $40" in house.preview().text
 
 
 @pytest.mark.parametrize("kind", ["expiring", "new", "undated"])

@@ -18,7 +18,7 @@ fuzz = settings(
 
 PIECES = [
     *("48213", "#48213", "nike", "the jacket", "aldergoods.example", "Birch, Lamp", "partly", "forget", "and", "by"),
-    *("3 days", "9999 months", "0 d", "from order", "friday", "Feb 29", "31.12.2999", "1970-01-01", "04/03", "7am"),
+    *("3 days", "9999 years", "0 d", "from order", "friday", "Feb 29", "31.12.2999", "1970-01-01", "04/03", "7am"),
     *(
         "$1,299.50",
         "1e9",

@@ -64,7 +64,8 @@ SIGNATURES = [
     "Inviato da iPhone",
     "Verstuurd vanaf mijn iPhone",
     "-- \nSam Miller\nkeep 48213",
-    "Viele Grüße\nSam",
+    "Viele Grüße\nS.",
+    "Sam Miller\nHead of Returns",
 ]
 
 
@@ -99,6 +100,14 @@ def test_a_quote_without_marks_is_not_obeyed(house, digest, heading):
 def test_an_html_only_reply_is_obeyed_without_its_quote(house, digest, layout):
     html = layout.format(typed="<b>Returned</b>&nbsp;\n48213", quote=html_of(digest) + "<p>pause</p>")
     assert_only_returned(house, house.reply(html=html, to=digest, headers=UNTHREADED))
+
+
+def test_no_line_of_the_bots_own_text_is_a_command(house):
+    code = house.buy("Keep Cup", left=None, shop="Cup", windows=[FROM_DELIVERY.model_copy(update={"quote": "Pause"})])
+    digest = house.digest()
+    for mail in (digest, house.reply(f"help\nlist\nshow {code}", to=digest)):
+        for line in text_of(mail).splitlines():
+            house.refused(line)
 
 
 def test_text_below_the_quote_is_not_obeyed_and_the_answer_says_where_to_write(house, digest):

@@ -10,7 +10,7 @@ from mailbot.clock import parse_time_of_day
 from mailbot.conversation import order_commands, shop_commands
 from mailbot.conversation.answer import Answer, Display, Result
 from mailbot.conversation.desk import Desk, UsageError
-from mailbot.conversation.finding import SeveralCardsError, is_recent
+from mailbot.conversation.finding import NoCardError, SeveralCardsError, is_recent, named_exactly
 from mailbot.conversation.parsing import Command, TooMuchTextError, Unclear, parse
 from mailbot.conversation.rendering import answer_text
 from mailbot.conversation.typed_dates import Dates
@@ -55,7 +55,15 @@ def _run(desk: Desk, line: Command | Unclear) -> Result:
     except SeveralCardsError as error:
         return Result(f"{error.reason} Nothing changed.", tuple(error.cards), done=False)
     except MailbotError as error:
-        return Result(f"{error} Nothing changed.", done=False)
+        suggestion = _without_remark(desk, line) if isinstance(error, NoCardError) else None
+        return Result(f"{error} Nothing changed.", done=False, suggestion=suggestion)
+
+
+def _without_remark(desk: Desk, command: Command) -> str:
+    """What "keep K7Q, it fits" may have meant. The remark could also have said the opposite, so it is only offered."""
+    cards = named_exactly(desk.cards(), command.rest.partition(" ")[0])
+    is_complete = command.verb in (Verb.RETURNED, Verb.REFUNDED, Verb.KEEP, Verb.SNOOZE, Verb.SHOW)
+    return f"{command.verb} {cards[0].code}" if len(cards) == 1 and is_complete else Verb.LIST.value
 
 
 def _undo(desk: Desk, text: str) -> Result:

@@ -43,16 +43,18 @@ def find_card(cards: list[Card], text: str, today: date) -> Card:
 
 def find_cards(cards: list[Card], text: str, today: date) -> list[Card]:
     """One ORDER, or several parted by commas, by "and", or if all are codes or ids by spaces."""
-    found = []
-    for part in [part for part in re.split("[,;]", text) if part.strip()] or [text]:
-        if fitting(cards, part, today):
-            names = [part]
-        elif part.split() and all(named_exactly(cards, word) for word in part.split()):
-            names = part.split()
-        else:
-            names = [name for name in re.split(r"(?i)(?:^| )(?:and|&|\+) ", part) if name.strip()] or [part]
-        found += [find_card(cards, name, today) for name in names]
+    parts = dict.fromkeys(filter(None, map(str.strip, re.split("[,;]", text))))
+    found = [find_card(cards, name, today) for part in parts or [text] for name in _names_in(part, cards, today)]
     return list({card.order_key: card for card in found}.values())
+
+
+def _names_in(part: str, cards: list[Card], today: date) -> list[str]:
+    words = part.split()
+    if len(words) < 2 or fitting(cards, part, today):
+        return [part]
+    if all(named_exactly(cards, word) for word in words):
+        return words
+    return [name for name in re.split(r"(?i)(?:^| )(?:and|&|\+) ", part) if name] or [part]
 
 
 def fitting(cards: list[Card], text: str, today: date) -> list[Card]:
@@ -100,5 +102,5 @@ def _has_words(card: Card, words: list[str]) -> bool:
     own = {*words_of(" ".join([*texts, *card.tracking_numbers])), *_names(card), *_ids(card)}
     # The parts of an id that was typed with its dashes only count together.
     unknown = [word for word in words if word not in own]
-    is_named = any(len(word) > 1 and word not in ("com", "more") for word in words)
+    is_named = len("".join(word for word in words if word not in ("com", "more"))) > 1
     return is_named and (not unknown or _ends_an_id(card, "".join(unknown)) or "".join(unknown) in _ids(card))

@@ -28,7 +28,10 @@ _VERB = "|".join(sorted(SPELLINGS, key=len, reverse=True))
 # "I'll keep it" is a decision, but "I'll have returned it" is only a plan.
 _OPENING = rf"(?:(?:{_GREETING}|{_THANKS}|{_SUBJECT})[\s,.!]+){{0,5}}(?:i(?:['’]?ll| will) (?=keep\b))?"
 
-_COMMAND = re.compile(rf"{_OPENING}[*_{QUOTES}]*(?P<verb>{_VERB})(?![\w'’-])[\s:*]*(?P<rest>.*)", re.IGNORECASE)
+_COMMAND = re.compile(
+    rf"{_OPENING}[*_{QUOTES}]*(?P<partly>part(?:ial)?ly (?=returned))?(?P<verb>{_VERB})(?![\w'’-])[\s:*]*(?P<rest>.*)",
+    re.IGNORECASE,
+)
 _BULLET = re.compile(rf"^(?:[-–—*•] ?|\d\d?[.)] )?[{QUOTES}]?")
 _NEXT_COMMAND = re.compile(rf"(?:[.;!,]| and) (?={_OPENING}(?:{_VERB})\b)", re.IGNORECASE)
 _COURTESY_AT_END = re.compile(rf"[\s,.!;–—-]{{1,5}}(?:{_THANKS}|please|pls)$", re.IGNORECASE)
@@ -108,7 +111,7 @@ def _command(line: str) -> Command | None:
     rest = _bare(_COURTESY_AT_END.sub("", _bare(f"x {match['rest']}")))[2:]
     if verb in WITHOUT_ARGUMENT and not re.fullmatch(r"(?i)(?:(?:the|my) )?(?:digests?|orders|all|me)?", rest):
         return None
-    return Command(line, verb, rest)
+    return Command(line, verb, f"{rest} partly" if match["partly"] else rest)
 
 
 def _unclear(line: str) -> Unclear:

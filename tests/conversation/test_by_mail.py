@@ -25,7 +25,7 @@ def work(account, later=timedelta()):
 
 def expiring(account, order_id="48213", **options):
     today = account.today()
-    policy = f"You can return it by {today + timedelta(5):%B %d, %Y}."
+    policy = f"Return by {today + timedelta(5):%B %d, %Y}."
     return confirmation(order_id, on=today - timedelta(2), policy=policy, **options)
 
 

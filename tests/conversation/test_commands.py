@@ -91,6 +91,17 @@ def test_suggests_the_nearest_command(house, typed, suggestion):
     assert f'Did you mean "{suggestion}"?' in house.refused(typed)
 
 
+def test_a_command_with_a_remark_is_only_suggested(house, jacket):
+    assert f'Did you mean "keep {jacket}"?' in house.refused("keep 48213, it fits")
+
+
+@pytest.mark.parametrize(("shop", "typed"), [("H&M", "h&m"), ("Levi’s", "levis"), ("Décathlon", "DECATHLON")])
+def test_a_shops_name_fits_however_it_is_spelled(house, jacket, shop, typed):
+    code = house.buy("Shirt", shop=shop, domain="shop.example")
+    house.do(f"keep {typed}")
+    assert not house.card(code).is_open
+
+
 def test_lists_the_candidates_when_several_fit(house, shoes):
     other = house.buy("Court shoes", shop="Nike")
     answer = house.refused("returned the nike shoes")
@@ -160,8 +171,9 @@ def test_saying_returned_twice_does_not_restart_the_refund_clock(house, shoes):
     assert house.card(shoes, 5).refund.awaited_since == day(-1)
 
 
-def test_a_partial_return_awaits_a_refund_and_stays_open(house, shoes):
-    house.do(f"returned {shoes} partly")
+@pytest.mark.parametrize("typed", ["returned {} partly", "I partially returned {}"])
+def test_a_partial_return_awaits_a_refund_and_stays_open(house, shoes, typed):
+    house.do(typed.format(shoes))
     assert house.card(shoes).is_open
     assert house.card(shoes).refund.awaited_since == day(0)
 

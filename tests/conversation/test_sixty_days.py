@@ -7,7 +7,7 @@ import time_machine
 
 from mailbot.worker.once import run_once
 from tests.conversation.household import owner_mail, quoted, text_of
-from tests.mails import confirmation, delivery, refund, shipping
+from tests.mails import POLICY, confirmation, delivery, refund, shipping
 
 ZONE = ZoneInfo("America/New_York")
 FIRST_DAY = date(2026, 2, 15)  # the clocks go forward on 8 March
@@ -20,18 +20,17 @@ def order(number, item, shop, on, policy, total="$120.00"):
 
 
 def by(last_day):
-    return f"You can return it by {last_day}, 2026."
+    return f"Return by {last_day}, 2026."
 
 
-THIRTY_DAYS = "You can return any item within 30 days of delivery."
 ALDER, TERN = ({"sender": f"{shop} <orders@{shop}.example>"} for shop in ("Alder", "Tern"))
 # What reaches the mailbox just before the afternoon's pass: a shop's mail, or the owner's reply to the latest mail.
 EVENTS = {
-    "02-07": [order("48213", "Wool jacket", "Alder", "2026-02-07", THIRTY_DAYS)],
+    "02-07": [order("48213", "Wool jacket", "Alder", "2026-02-07", POLICY)],
     "02-10": [delivery("48213", on="2026-02-10", **ALDER)],  # its last day, 12 March, falls in the outage
     "02-16": [order("70155", "Trail shoes", "Ridge", "2026-02-16", by("February 27"), "$80.00")],
     "02-21": ["I returned the trail shoes, thanks"],  # and no refund ever comes
-    "02-24": [order("30917", "Headphones", "Tern", "2026-02-24", THIRTY_DAYS, "$229.00")],
+    "02-24": [order("30917", "Headphones", "Tern", "2026-02-24", POLICY, "$229.00")],
     "02-25": [shipping("30917", on="2026-02-25", **TERN)],  # and no delivery mail ever comes
     "03-11": [order("55102", "Desk lamp", "Birch", "2026-03-11", "", "$45.00")],
     "03-14": ["policy birch 20 days from order"],

@@ -76,7 +76,7 @@ def subject_statements(subject: Passage) -> list[Statement]:
 def statements(passage: Passage, *more_cues: Cue) -> list[Statement]:
     found = []
     for sentence in passage.sentences:
-        tags = [tag for tag in sentence.find(*TYPES, *more_cues, unless=(Cue.NOT_NEWS,)) if _is_asserted(sentence, tag)]
+        tags = [tag for tag in sentence.find(*TYPES, *more_cues) if _is_asserted(sentence, tag)]
         found += sorted((Statement(_meaning(sentence, tag), sentence, tag) for tag in tags), key=_rank)
     return found
 
@@ -96,6 +96,8 @@ def _meaning(sentence: Passage, tag: Tag) -> Cue:
 
 def _is_asserted(sentence: Passage, tag: Tag) -> bool:
     if sentence.text.rstrip().endswith("?"):
+        return False
+    if tag.cue not in _SELF_HEDGED and any(other.start < tag.end <= other.end for other in sentence.find(Cue.NOT_NEWS)):
         return False
     reach = tag.start if tag.cue in _SELF_HEDGED else tag.end
     if any(condition.start < reach for condition in sentence.find(Cue.CONDITION)):

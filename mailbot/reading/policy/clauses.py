@@ -83,7 +83,7 @@ def is_lookalike(clause: Clause) -> bool:
 
 
 def speaks_of_returning(passage: Passage) -> bool:
-    return bool(passage.find(Cue.RETURN, unless=(Cue.LOOKALIKE, Cue.NOT_NEWS)))
+    return bool(passage.find(Cue.RETURN, unless=(Cue.LOOKALIKE,)))
 
 
 def carries_on_about_returns(clause: Clause, before: Passage | None) -> bool:

@@ -54,8 +54,11 @@ def parse(raw: bytes) -> Mail:
         raise limits.UnreadableError("Its MIME parts are nested too deeply, or broken.") from error
     except ParseError as error:
         raise limits.UnreadableError("Its headers or its encoding are broken.") from error
+    headers = {name.lower(): _header(values[0]) for name, values in parsed.headers.items()}
+    if "from" not in headers and "subject" not in headers:
+        raise limits.UnreadableError("It has neither a sender nor a subject, so it may be no mail at all.")
     return Mail(
-        headers={name.lower(): _header(values[0]) for name, values in parsed.headers.items()},
+        headers=headers,
         sender_name=_header(parsed.from_.display_name or "") if parsed.from_ else "",
         sender=_header(parsed.from_.address).lower() if parsed.from_ else "",
         reply_to=_header(parsed.reply_to[0].address).lower() if parsed.reply_to else "",

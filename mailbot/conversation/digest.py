@@ -11,6 +11,7 @@ from mailbot.orders.card import Card
 from mailbot.orders.totals import Totals, totals_of
 from mailbot.reading.facts import Reading
 from mailbot.store.health import Problem
+from mailbot.store.outbox import SENDING
 from mailbot.store.replies import Replies
 
 REFUND_PATIENCE = timedelta(14)
@@ -70,7 +71,8 @@ def gather(account: Account, today: date, told: Told) -> Digest:
         elif (section := _section_for(card, digest, account, told)) is not None:
             section.append(card)
     digest.expiring.sort(key=lambda card: _warned_day(card, today))
-    problems, strays = account.health.problems(), Replies(account.database, account.id).strays()
+    problems = [each for each in account.health.problems() if each.kind != SENDING]  # it is over if this arrives
+    strays = Replies(account.database, account.id).strays()
     digest.problems = [each for each in problems if each.is_fault or _problem_topic(each) not in told]
     digest.strays = {each: account.today(seen) for each, seen in strays.items() if _stray_topic(each) not in told}
     digest.unreadable = [each for each in account.mails.unreadable() if _unreadable_topic(each) not in told]

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import re
+from contextlib import suppress
 from datetime import datetime, timedelta
 from enum import Enum, auto
 
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 MOST_FRUITLESS = 5
 _FRUITLESS_PERIOD = timedelta(hours=24)
 _LONGEST_THREAD = 20
+_OLDEST_REPLY = timedelta(60)
 
 _ROBOT_HEADERS = (ID_HEADER, "X-Autoreply", "X-Autorespond", "List-Id", "X-Failed-Recipients")
 HEADERS = (
@@ -89,9 +91,8 @@ def handle_own_mail(account: Account, raw: bytes, *, in_sent: bool, now: datetim
 
 
 def _obey(account: Account, mail: PyMail, text: str, reply_id: str, now: datetime) -> None:
-    today, replies, written = account.today(now), Replies(account.database, account.id), mail.date_parsed
-    is_plausible = written and now - timedelta(60) < written < now
-    answer = run_commands(account, text, today, written_on=account.today(written) if is_plausible else today)
+    replies = Replies(account.database, account.id)
+    answer = run_commands(account, text, account.today(now), written_on=account.today(_written_at(mail, now)))
     done = sum(result.done for result in answer.results)
     log.info("reply %s: carried out %d of %d lines", reply_id, done, len(answer.results))
     replies.record(reply_id, Fate.OBEYED if done else Fate.FRUITLESS, now)
@@ -100,6 +101,14 @@ def _obey(account: Account, mail: PyMail, text: str, reply_id: str, now: datetim
         queue(
             account, _answer_letter(account, mail, answer, now, is_last=fruitless == MOST_FRUITLESS), Kind.ANSWER, now
         )
+
+
+def _written_at(mail: PyMail, now: datetime) -> datetime:
+    """By its Date header, unless the phone's clock was plainly wrong."""
+    with suppress(ValueError):
+        if mail.date_parsed and now - _OLDEST_REPLY < mail.date_parsed < now:
+            return mail.date_parsed
+    return now
 
 
 def _answer_letter(account: Account, mail: PyMail, answer: Answer, now: datetime, *, is_last: bool) -> Letter:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from email import policy
 from email.message import EmailMessage
-from email.utils import format_datetime, formataddr
+from email.utils import format_datetime
 
 from mailbot.account import Account
 from mailbot.conversation.links import BOT_NAME
@@ -44,7 +44,7 @@ def _message(account: Account, letter: Letter, kind: Kind, outgoing_id: str, now
     domain = address.rpartition("@")[2]
     domain = domain if domain.isascii() and len(domain) <= _LONGEST_DOMAIN else "return-watch.invalid"
     message = EmailMessage(_WRITING)
-    message["From"] = formataddr((BOT_NAME, address))
+    message["From"] = f"{BOT_NAME} <{address}>"
     message["To"] = address
     # Text shaped like an encoded word would be decoded, line breaks included.
     message["Subject"] = one_line(letter.subject)[:_LONGEST_SUBJECT].replace("=?", "= ?")

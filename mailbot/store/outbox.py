@@ -10,6 +10,7 @@ from mailbot.store.database import Database
 from mailbot.store.tables import Moment, account_id, metadata
 
 ID_HEADER = "X-Return-Watch"
+SENDING = "smtp"  # the kind of problem that keeps this mail waiting
 
 outbox = Table(
     "outbox",

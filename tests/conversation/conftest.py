@@ -1,5 +1,3 @@
-"""Orders made straight from facts, and a stand-in for the worker's sending step."""
-
 import pytest
 
 from tests.conversation.household import Household

@@ -102,3 +102,4 @@ def test_a_refused_digest_goes_once_when_smtp_works_again_with_no_order_left_out
     (digest,) = server.sent
     assert "Wool jacket" in text_of(digest)
     assert "Desk lamp" in text_of(digest)
+    assert "NEEDS FIXING" not in text_of(digest)

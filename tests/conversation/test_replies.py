@@ -243,6 +243,12 @@ def test_today_in_a_reply_is_the_day_it_was_written(house, digest):
     assert house.card(code).delivery_date == day(0)
 
 
+@pytest.mark.parametrize("written", ["1 Jan 1980 00:00:00 +0000", "1 Jan 99999 00:00:00 +0000", "soon"])
+def test_a_reply_with_an_absurd_date_counts_as_written_now(house, digest, jacket, written):
+    house.hand_in(f"Date: {written}\n".encode() + owner_mail("delivered 48213 yesterday", to=digest))
+    assert house.card(jacket).delivery_date == day(-1)
+
+
 def test_the_answer_to_show_attaches_a_firm_deadline_with_a_stable_uid(house, digest):
     def event_after(commands):
         (attachment,) = house.reply(commands, to=digest).iter_attachments()

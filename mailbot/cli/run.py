@@ -1,5 +1,46 @@
-"""Commands."""
+"""The commands that work the mailbox: run and rescan."""
+
+import logging
+from typing import Annotated
 
 import typer
 
+from mailbot.cli.common import AccountOption, open_account
+
 commands = typer.Typer()
+
+
+@commands.command()
+def run(
+    once: Annotated[bool, typer.Option("--once", help="Take one step and exit, as from cron.")] = False,
+    account: AccountOption = None,
+) -> None:
+    """Watch the mailbox: read new mail, obey replies, set the label and send the digest."""
+    from mailbot.accounts import Accounts
+    from mailbot.logs import start_logging
+    from mailbot.settings import load_settings
+    from mailbot.worker import process
+
+    start_logging(logging.INFO)
+    accounts = Accounts(load_settings())
+    address = accounts.choose(account).address if account else None
+    (process.step_and_exit if once else process.run_until_stopped)(accounts, address)
+
+
+@commands.command()
+def rescan(account: AccountOption = None) -> None:
+    """Search the mailbox from the start and read its mail again. Your decisions are kept."""
+    from mailbot.store.cursors import Cursors
+    from mailbot.worker import process
+    from mailbot.worker.once import run_once
+    from mailbot.worker.step import login_for
+
+    chosen = open_account(account)
+    login_for(chosen)
+    with chosen.database.transaction():
+        chosen.mails.outdate_all()
+        Cursors(chosen.database, chosen.id).rewind()
+    with process.progress_bars() as progress_for:
+        run_once(chosen, progress=progress_for(chosen))
+    is_done = not chosen.mails.outdated()
+    typer.echo("The mailbox has been read again." if is_done else "The running worker is reading the mailbox again.")

@@ -102,4 +102,6 @@ def _role(flags: set[bytes], path: tuple[str, ...]) -> Role:
         return Role.PURCHASES
     if path[-1] in _SENT_NAMES and path[:-1] in ((), ("inbox",)):  # a deeper one may be someone else's, shared
         return Role.SENT
-    return {("inbox",): Role.INBOX, (LABEL.casefold(),): Role.VIEW}.get(path, Role.ORDINARY)
+    if path == (LABEL.casefold(),):
+        return Role.VIEW
+    return Role.INBOX if path == ("inbox",) else Role.ORDINARY

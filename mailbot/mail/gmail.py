@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from mailbot.mail.folders import LABEL
-from mailbot.mail.mailbox import Envelope, Items, Mailbox, uid_set
+from mailbot.mail.mailbox import Envelope, FolderState, Items, Mailbox, uid_set
 
-FOLDER_SIZE_LIMITS = (1000, 2000, 5000, 10_000)  # a setting that silently hides all older mail
+_FOLDER_SIZE_LIMITS = (1000, 2000, 5000, 10_000)  # a setting that silently hides all older mail
 _PURCHASE_CATEGORIES = ("category:purchases", "label:^smartlabel_receipt")  # they match different mail
 
 
@@ -41,6 +41,15 @@ class Gmail(Mailbox):
 
     def _is_labelled(self, items: Items) -> bool:
         return LABEL.lower().encode() in _labels(items)
+
+
+def size_advice(all_mail: FolderState) -> str | None:
+    if all_mail.size not in _FOLDER_SIZE_LIMITS:
+        return None
+    return (
+        f"Gmail shows exactly {all_mail.size:,} mails, so it may be hiding older ones: "
+        'check "Folder size limits" under Settings, Forwarding and POP/IMAP.'
+    )
 
 
 def _any_of(phrases: Sequence[str]) -> str:

@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any
 
+from mailbot.mail.faults import RefusedError
 from mailbot.mail.folders import LABEL, Folder, folders_from
 from mailbot.mail.imap import Connection
 from mailbot.mail.login import Login
@@ -84,12 +85,9 @@ class Mailbox:
 
     def mentioning(self, phrases: Sequence[str], uids: Collection[int]) -> set[int]:
         """Those of the mails that have one of the phrases in their text. The server does the reading."""
-        found: set[int] = set()
-        for start in range(0, len(phrases), _PHRASES_PER_SEARCH):
-            if rest := set(uids) - found:
-                some = phrases[start : start + _PHRASES_PER_SEARCH]
-                either = ["OR"] * (len(some) - 1) + [word for phrase in some for word in ("BODY", phrase)]
-                found |= self._search(["UID", uid_set(rest), *either])
+        found = self._with_any([phrase for phrase in phrases if phrase.isascii()], set(uids))
+        with suppress(RefusedError):  # a server need not search in any other character set
+            found |= self._with_any([phrase for phrase in phrases if not phrase.isascii()], set(uids) - found)
         return found
 
     def categorised(self, uids: Collection[int]) -> set[int]:
@@ -111,6 +109,15 @@ class Mailbox:
     def fetch(self, uids: Sequence[int], items: Sequence[str]) -> dict[int, Items]:
         with self._talking() as client:
             return dict(client.fetch(uids, items))
+
+    def _with_any(self, phrases: Sequence[str], uids: set[int]) -> set[int]:
+        found: set[int] = set()
+        for start in range(0, len(phrases), _PHRASES_PER_SEARCH):
+            if rest := uids - found:
+                some = phrases[start : start + _PHRASES_PER_SEARCH]
+                either = ["OR"] * (len(some) - 1) + [word for phrase in some for word in ("BODY", phrase)]
+                found |= self._search(["UID", uid_set(rest), *either])
+        return found
 
     def _search(self, criteria: list[Any]) -> set[int]:
         is_ascii = all(str(word).isascii() for word in criteria)

@@ -59,7 +59,8 @@ class Watch:
                 return
             self._idling[connection] = folder
             if not connection.can("IDLE"):
-                return self.close()
+                self.close()
+                return
             self._idle(connection)
 
     def _renew(self, connection: Connection) -> None:

@@ -1,0 +1,117 @@
+"""Where on the server each mail that matters was seen, and what is still to be done with it."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import BigInteger, Boolean, Column, ColumnElement, Index, Table, Text, bindparam, delete, select, update
+
+from mailbot.store.database import Database
+from mailbot.store.tables import Moment, account_id, metadata
+
+_VALUES_PER_QUERY = 5000
+
+sightings = Table(
+    "sightings",
+    metadata,
+    account_id(),
+    Column("folder", Text, primary_key=True),
+    Column("uid", BigInteger, primary_key=True, autoincrement=False),
+    Column("uid_validity", BigInteger, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("size", BigInteger, nullable=False),
+    Column("received", Moment, nullable=False),
+    Column("task", Text),
+    Column("mail_id", Text),
+    Column("is_labelled", Boolean, nullable=False),
+    *(Index(f"sightings_by_{column}", "account_id", column) for column in ("key", "task", "mail_id", "is_labelled")),
+)
+
+
+class Task(StrEnum):
+    READ = "read"  # it may be about a purchase
+    OBEY = "obey"  # the owner sent it to their own address
+    NOTE = "note"  # it looks the same, but was not seen in Sent
+
+
+@dataclass(frozen=True)
+class Sighting:
+    folder: str
+    uid: int
+    uid_validity: int
+    key: str  # the same for its copies in other folders
+    size: int
+    received: datetime
+    task: str | None  # a Task, until it is done
+    mail_id: str | None  # once it has been read
+    is_labelled: bool  # false only if it certainly is not
+
+
+class Sightings:
+    def __init__(self, database: Database, account_id: int) -> None:
+        self._database, self._account_id = database, account_id
+
+    def add(self, seen: Iterable[Sighting]) -> None:
+        """A mail that was seen before keeps its task and its id."""
+        rows = [{"account_id": self._account_id, **vars(sighting)} for sighting in seen]
+        self._database.upsert(sightings, rows, keep=("task", "mail_id"))
+
+    def waiting(self) -> list[Sighting]:
+        """Oldest first."""
+        found = self._where(sightings.c.task.in_([task.value for task in Task]))
+        return sorted(found, key=lambda sighting: (sighting.received, sighting.uid))
+
+    def labelled(self) -> list[Sighting]:
+        return self._where(sightings.c.is_labelled == True)  # noqa: E712 (IS TRUE would not use the index)
+
+    def of_mails(self, mail_ids: Collection[str]) -> list[Sighting]:
+        return self._among("mail_id", mail_ids)
+
+    def with_keys(self, keys: Collection[str]) -> list[Sighting]:
+        return self._among("key", keys)
+
+    def known_uids(self, folder: str, uids: Collection[int]) -> set[int]:
+        return {sighting.uid for sighting in self._among("uid", uids, sightings.c.folder == folder)}
+
+    def finish(self, mail_ids: Mapping[Sighting, str | None]) -> None:
+        self._update([_place(seen) | {"task": None, "mail_id": mail_id} for seen, mail_id in mail_ids.items()])
+
+    def read_again(self, mail_ids: Collection[str]) -> None:
+        self._update([_place(seen) | {"task": Task.READ.value} for seen in self.of_mails(mail_ids)])
+
+    def set_labelled(self, seen: Iterable[Sighting], is_labelled: bool) -> None:
+        changed = [sighting for sighting in seen if sighting.is_labelled != is_labelled]
+        self._update([_place(sighting) | {"is_labelled": is_labelled} for sighting in changed])
+
+    def forget(self, seen: Iterable[Sighting]) -> None:
+        if places := [_place(sighting) for sighting in seen]:
+            with self._database.transaction() as connection:
+                connection.execute(delete(sightings).filter_by(**self._at_place()), places)
+
+    def forget_folder(self, folder: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute(delete(sightings).filter_by(account_id=self._account_id, folder=folder))
+
+    def _update(self, rows: list[dict[str, object]]) -> None:
+        if rows:
+            with self._database.transaction() as connection:
+                connection.execute(update(sightings).filter_by(**self._at_place()), rows)
+
+    def _at_place(self) -> dict[str, object]:
+        return {"account_id": self._account_id, "folder": bindparam("at_folder"), "uid": bindparam("at_uid")}
+
+    def _among(self, column: str, values: Collection[object], *conditions: ColumnElement[bool]) -> list[Sighting]:
+        listed, found = list(values), []
+        for start in range(0, len(listed), _VALUES_PER_QUERY):
+            found += self._where(sightings.c[column].in_(listed[start : start + _VALUES_PER_QUERY]), *conditions)
+        return found
+
+    def _where(self, *conditions: ColumnElement[bool]) -> list[Sighting]:
+        with self._database.reading() as connection:
+            rows = connection.execute(select(sightings).filter_by(account_id=self._account_id).where(*conditions))
+            return [Sighting(*row[1:]) for row in rows]
+
+
+def _place(sighting: Sighting) -> dict[str, object]:
+    return {"at_folder": sighting.folder, "at_uid": sighting.uid}

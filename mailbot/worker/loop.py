@@ -1,0 +1,152 @@
+"""The thread that repeats the step for one account, whatever goes wrong."""
+
+import logging
+import threading
+import time
+from contextlib import closing, suppress
+
+from mailbot.account import Account
+from mailbot.errors import MailbotError
+from mailbot.mail.faults import MailError
+from mailbot.mail.folders import to_watch
+from mailbot.mail.login import Login
+from mailbot.mail.mailbox import Mailbox
+from mailbot.mail.watch import Watch
+from mailbot.store.locks import AccountLock
+from mailbot.worker.asking import Asking
+from mailbot.worker.step import login_for, scan, write
+from mailbot.worker.troubles import SENDING, Backoff, log_surprise, report, sentence_for
+from mailbot.worker.visit import Progress, Visit, real_time, unreported
+
+log = logging.getLogger(__name__)
+
+GLANCE_SECONDS = 0.5  # between looks at the lock, and at what other processes have changed
+# After new mail more tends to follow, such as a reply's copy in Sent, so the looks start close and spread out.
+FIRST_LULL_SECONDS = 2
+LONGEST_LULL_SECONDS = 60
+LONGEST_LULL_WITHOUT_IDLE_SECONDS = 10
+# A shorter outage is waited out, since a digest written now would miss the mail that the next scan finds.
+OUTAGE_SECONDS = 120
+
+
+class _StoppedError(Exception):
+    """Leaves the step between two batches."""
+
+
+class Worker(threading.Thread):
+    """A daemon, since a call to a silent server must not hold up the exit. Every step is safe to cut off."""
+
+    def __init__(self, account: Account, progress: Progress = unreported) -> None:
+        super().__init__(name=f"account {account.id}", daemon=True)
+        self.account, self._progress = account, progress
+        self._stopping, self._ticked = threading.Event(), threading.Event()
+        self._lock, self._asking = AccountLock(account.database, account.id), Asking(account, self._stopping)
+        self._reading, self._sending = Backoff(), Backoff()
+        self._login = Login(account.settings)
+        self._is_holder = False
+        self._scanned_at, self._send_at = time.monotonic(), 0.0
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def tick(self) -> None:
+        """A new minute, and perhaps the digest's time or a new day."""
+        self._ticked.set()
+
+    def run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self._take_lock()
+                self._serve()
+            except _StoppedError:
+                break
+            except Exception as error:
+                self._sit_out(error)
+        with suppress(MailbotError):
+            if self._is_holder:
+                self.account.health.beat(None)
+        self._lock.release()
+
+    def _take_lock(self) -> None:
+        if not self._holds_lock():
+            log.info("%s: another worker has it, and this one stands by", self.name)
+            while not self._holds_lock():
+                if self._stopping.wait(GLANCE_SECONDS):
+                    raise _StoppedError
+        self._beat()
+
+    def _holds_lock(self) -> bool:
+        self._is_holder = False  # also if asking fails
+        self._is_holder = self._lock.acquire()
+        return self._is_holder
+
+    def _serve(self) -> None:
+        login_for(self.account)
+        with Mailbox.connect(self._login) as mailbox, closing(Watch(self._login)) as watch:
+            log.info("%s: connected", self.name)
+            visit, lull = Visit(self.account, mailbox, progress=self._on_progress), FIRST_LULL_SECONDS
+            while not self._stopping.is_set() and self._holds_lock():
+                self._ticked.clear()
+                revision, folders = self.account.ledger.revision(), mailbox.folders()
+                watch.keep([folder.name for folder in to_watch(folders, mailbox.is_gmail)])
+                if scan(visit, folders):
+                    lull = FIRST_LULL_SECONDS
+                self._scanned_at = time.monotonic()
+                self._write(after_scan=True)
+                self._beat()
+                self._asking.start(self._login)
+                self._wait_for_news(watch, revision, lull)
+                self._reading.reset()  # only now, lest a server that drops every IDLE be called again and again
+                lull = min(lull * 2, LONGEST_LULL_SECONDS if watch.is_complete else LONGEST_LULL_WITHOUT_IDLE_SECONDS)
+
+    def _wait_for_news(self, watch: Watch, revision: int, lull: float) -> None:
+        now, account = time.monotonic(), self.account
+        until = min(now + lull, self._send_at) if self._send_at > now else now + lull
+        while not watch.wait(GLANCE_SECONDS):
+            if self._stopping.is_set() or self._ticked.is_set() or time.monotonic() >= until:
+                return
+            if account.ledger.revision() != revision or account.health.pulse().scan_requested:
+                return
+
+    def _write(self, *, after_scan: bool) -> None:
+        """Sending fails and backs off apart from reading, so that neither stalls the other."""
+        if time.monotonic() < self._send_at:
+            return
+        try:
+            write(self.account, self._login, real_time(), after_scan=after_scan)
+            self._sending.reset()
+        except MailError as error:
+            self._send_at = time.monotonic() + self._failed(error, self._sending, SENDING)
+
+    def _sit_out(self, error: Exception) -> None:
+        """Waits for the next try. Meanwhile the digest still goes, to tell of the fault."""
+        until = time.monotonic() + self._failed(error, self._reading)
+        while not self._stopping.wait(GLANCE_SECONDS) and time.monotonic() < until:
+            with suppress(Exception):  # most likely the same fault, and the next try will say if it is not
+                if self._is_holder and self.account.health.take_scan_request():
+                    return
+                if self._is_holder and self._ticked.is_set():
+                    self._ticked.clear()
+                    self._beat()
+                    if time.monotonic() - self._scanned_at > OUTAGE_SECONDS:
+                        self._write(after_scan=False)
+
+    def _failed(self, error: Exception, backoff: Backoff, kind: str | None = None) -> float:
+        pause, is_lasting = backoff.pause_after(error), backoff.is_lasting(error)
+        if not isinstance(error, MailbotError | OSError):
+            log_surprise(self.account, error)
+        level = logging.WARNING if is_lasting else logging.INFO
+        log.log(level, "%s: %s Next try in %d s.", self.name, sentence_for(error), pause)
+        if is_lasting and not self._stopping.is_set():
+            with suppress(Exception):  # the account may have been erased just now
+                report(self.account, error, real_time(), kind)
+        return pause
+
+    def _on_progress(self, what: str, done: int, total: int) -> None:
+        if self._stopping.is_set():
+            raise _StoppedError
+        self._progress(what, done, total)
+        self._beat()
+
+    def _beat(self) -> None:
+        self.account.health.beat(real_time())

@@ -1,0 +1,68 @@
+"""One step for an account, from taking its lock to giving it back."""
+
+import logging
+import time
+from contextlib import suppress
+from datetime import datetime
+
+from mailbot.account import Account
+from mailbot.mail.faults import MailError
+from mailbot.mail.login import Login
+from mailbot.mail.mailbox import Mailbox
+from mailbot.store.locks import AccountLock
+from mailbot.worker.asking import Asking
+from mailbot.worker.step import login_for, scan, write
+from mailbot.worker.troubles import SENDING, report
+from mailbot.worker.visit import Clock, Progress, Visit, real_time, unreported
+
+log = logging.getLogger(__name__)
+
+_HANDOVER_SECONDS = 10
+
+
+def run_once(account: Account, now: datetime | None = None, progress: Progress = unreported) -> None:
+    """Raises `MailError` if reading or sending fails. Beside a running worker, it has that one take the step."""
+    clock: Clock = (lambda: now) if now else real_time
+    login, lock = login_for(account), AccountLock(account.database, account.id)
+    try:
+        if lock.acquire() or _take_over_or_hand_over(account, lock):
+            _step(account, login, clock, progress)
+            revision, asking = account.ledger.revision(), Asking(account)
+            asking.start(login)
+            asking.join()
+            if account.ledger.revision() != revision:  # the model's answers may move a label or call for a notice
+                _step(account, login, clock, progress)
+    finally:
+        lock.release()
+
+
+def _step(account: Account, login: Login, clock: Clock, progress: Progress) -> None:
+    try:
+        with Mailbox.connect(login) as mailbox:
+            scan(Visit(account, mailbox, clock, progress), mailbox.folders())
+    except MailError as error:
+        report(account, error, clock())
+        with suppress(MailError):  # the digest may still get through, and tell of the fault
+            write(account, login, clock(), after_scan=False)
+        raise
+    try:
+        write(account, login, clock(), after_scan=True)
+    except MailError as error:
+        report(account, error, clock(), SENDING)
+        raise
+
+
+def _take_over_or_hand_over(account: Account, lock: AccountLock) -> bool:
+    """Asks the lock's holder for a step and waits a while for it. Returns whether the lock fell free instead."""
+    asked, give_up = real_time(), time.monotonic() + _HANDOVER_SECONDS
+    account.health.request_scan()
+    while time.monotonic() < give_up:
+        if lock.acquire():
+            return True
+        pulse = account.health.pulse()
+        scanned, beaten = pulse.last_scan_at, pulse.heartbeat_at  # a worker beats when its step has ended
+        if not pulse.scan_requested and scanned and beaten and asked < scanned < beaten:
+            break
+        time.sleep(0.1)
+    log.info("account %d: another worker is running, and was asked to look for new mail", account.id)
+    return False

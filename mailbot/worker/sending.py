@@ -1,0 +1,63 @@
+"""Sending what waits in the outbox, each mail once."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from mailbot.account import Account
+from mailbot.mail.faults import MailError, RefusedError
+from mailbot.mail.login import Login
+from mailbot.mail.smtp import Sender
+from mailbot.store.locks import AccountLock, Purpose
+from mailbot.store.outbox import Outbox, Outgoing
+
+log = logging.getLogger(__name__)
+
+# A mail that may have gone is looked for in the mailbox first. If that is out of reach, a double beats a loss.
+_LONGEST_DOUBT = timedelta(minutes=10)
+_LOCK_WAIT_SECONDS = 60
+
+
+def send_waiting(account: Account, now: datetime, login: Login | None = None, *, after_scan: bool = False) -> None:
+    """Safe beside a running worker. A mail that the server refuses waits on, and does not hold up the others."""
+    outbox = Outbox(account.database, account.id)
+
+    def due() -> list[Outgoing]:
+        return [mail for mail in outbox.waiting() if after_scan or not _is_in_doubt(mail, now)]
+
+    if not due():
+        return
+    refusal = None
+    with _sole_sender(account), Sender.connect(login or Login(account.settings)) as sender:
+        for mail in due():
+            if not outbox.mark_attempted(mail.id, now):
+                continue
+            try:
+                sender.send(mail.content)
+            except RefusedError as error:
+                outbox.mark_refused(mail.id)
+                refusal = error
+            else:
+                outbox.mark_sent(mail.id, now)
+                log.info("account %d: %s sent", account.id, mail.kind)
+    if refusal:
+        raise refusal
+
+
+def _is_in_doubt(mail: Outgoing, now: datetime) -> bool:
+    return mail.attempted_at is not None and now - mail.attempted_at < _LONGEST_DOUBT
+
+
+@contextmanager
+def _sole_sender(account: Account) -> Iterator[None]:
+    lock, give_up = AccountLock(account.database, account.id, Purpose.SEND), time.monotonic() + _LOCK_WAIT_SECONDS
+    try:
+        while not lock.acquire():
+            if time.monotonic() > give_up:
+                raise MailError("Another mailbot process is still sending: try again in a minute.")
+            time.sleep(0.1)
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,42 @@
+"""The one step that `run --once` takes once, and that `run` repeats: scan, then write."""
+
+from datetime import datetime
+
+from mailbot.account import Account
+from mailbot.conversation.schedule import queue_due_mail
+from mailbot.mail.faults import LoginRefusedError
+from mailbot.mail.folders import Folder
+from mailbot.mail.login import Login
+from mailbot.worker.fetching import fetch_waiting
+from mailbot.worker.finding import find_new_mail
+from mailbot.worker.labelling import move_labels
+from mailbot.worker.sending import send_waiting
+from mailbot.worker.troubles import READING, SENDING
+from mailbot.worker.visit import Visit
+
+
+def login_for(account: Account) -> Login:
+    if not account.is_connected:
+        raise LoginRefusedError(account.login_error or "No mailbox is connected: run `mailbot login`.")
+    return Login(account.settings)
+
+
+def scan(visit: Visit, folders: list[Folder]) -> int:
+    """Reads new mail, obeys replies and moves the label. Returns how many mails it took up."""
+    account = visit.account
+    account.health.take_scan_request()
+    find_new_mail(visit, folders)
+    taken_up = fetch_waiting(visit)
+    account.ledger.settle()
+    move_labels(visit)
+    account.health.clear(*READING)
+    account.health.scanned(visit.clock())
+    return taken_up
+
+
+def write(account: Account, login: Login, now: datetime, *, after_scan: bool) -> None:
+    """Sends the answers, and the digest if it is due. The first digest waits for the first scan to end."""
+    if account.health.pulse().last_scan_at:
+        queue_due_mail(account, now)
+    send_waiting(account, now, login, after_scan=after_scan)
+    account.health.clear(SENDING)

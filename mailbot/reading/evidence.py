@@ -1,15 +1,16 @@
 """The one check of evidence, for what the rules find and for what a model claims."""
 
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 
 from mailbot.reading.facts import LastDay, Window
-from mailbot.reading.language.dates import find_dates
+from mailbot.reading.language.dates import WrittenDate, find_dates
 from mailbot.reading.language.durations import find_durations
 from mailbot.reading.language.folding import collapse, letters_and_digits
-from mailbot.reading.language.passage import Passage
+from mailbot.reading.language.passage import Passage, Span
 from mailbot.reading.limits import MAX_QUOTE_CHARACTERS
-from mailbot.reading.policy.clauses import Span, clause_around, is_lookalike
+from mailbot.reading.policy.clauses import clause_around, is_lookalike
 from mailbot.reading.text.letter import Letter
 
 
@@ -30,7 +31,7 @@ def last_day_fault(last_day: LastDay, letter: Letter) -> str | None:
         return fault
     for sentence, offset in _sentences_of(last_day.quote, letter):
         dates = find_dates(sentence)
-        meant = [each for each in dates if last_day.day in each.readings(letter.sent_on, None)]
+        meant = [each for each in dates if last_day.day in _meanings(each, letter.sent_on)]
         if meant := [each for each in meant if _is_inside(each, offset, last_day.quote)]:
             return _subject_fault(sentence, meant, dates)
     return "the date is not written in the quote"
@@ -52,6 +53,10 @@ def is_written(value: str, letter: Letter) -> bool:
 
 def amount_is_written(amount: Decimal, letter: Letter) -> bool:
     return any(money.amount == amount for line in letter.lines for money in line.money)
+
+
+def _meanings(written: WrittenDate, sent_on: date) -> list[date | None]:
+    return [written.next_from(sent_on, day_first) for day_first in (True, False)]
 
 
 def _sentences_of(quote: str, letter: Letter) -> list[tuple[Passage, int]]:

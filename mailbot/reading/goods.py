@@ -46,7 +46,7 @@ def weigh(letter: Letter, items: list[Passage], *, has_tracking: bool, has_polic
         3 * names_a_product
         + 2 * has_policy
         + 2 * has_tracking
-        + (Cue.SENT_BY_POST in letter.cues or names_a_carrier("\n".join(line.folded for line in letter.main[:80])))
+        + (Cue.SENT_BY_POST in letter.cues or any(names_a_carrier(line.folded) for line in letter.main[:30]))
         + (Cue.ITEM_DETAIL in letter.cues)
     )
     others = len(items) - len(goods)

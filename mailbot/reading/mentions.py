@@ -6,7 +6,8 @@ from functools import cached_property
 from mailbot.reading import limits
 from mailbot.reading.facts import MailType, Mention
 from mailbot.reading.fields import links, totals
-from mailbot.reading.fields.items import LONGEST_NAME, Item, find_items, item_name
+from mailbot.reading.fields.item_lines import LONGEST_NAME
+from mailbot.reading.fields.items import Item, find_items
 from mailbot.reading.fields.named_items import items_in_prose
 from mailbot.reading.fields.order_ids import SUBJECT, OrderId, find_order_ids
 from mailbot.reading.fields.timeline import Timeline, writes_day_first
@@ -148,7 +149,7 @@ def _order(found: Findings, section: Section) -> Mention:
         order_id=section.order_id,
         tracking_numbers=tuple(outbound),
         return_tracking_numbers=tuple(each.number for each in section.tracked if each.number not in outbound),
-        items=tuple(map(item_name, [name for name in names if not is_not_goods(name)] or names)),
+        items=tuple(name.text for name in [name for name in names if not is_not_goods(name)] or names),
         purchase_date=found.timeline.ordered(lines, is_confirmation=kind is MailType.CONFIRMATION),
         preorder=kind is MailType.CONFIRMATION and Cue.PREORDER in letter.cues,
         more_to_come=kind not in AFTERMATH and Cue.MORE_TO_COME in letter.cues,
@@ -217,6 +218,6 @@ def _with_aftermath(mention: Mention, found: Findings, section: Section) -> Ment
             "in_part": in_part,
             "in_full": is_whole and not in_part,
             "handed_over": news.cue is Cue.RETURN_RECEIVED,
-            "refund_amount": refund and refund.amount or None,
+            "refund_amount": refund.amount if refund and refund.amount else None,
         }
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mailbot.reading.facts import MailType
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
-from mailbot.reading.language.vocabulary import Tag
+from mailbot.reading.language.tagging import Tag
 from mailbot.reading.text.letter import Letter
 
 # Where one sentence says several things, the first of these wins.
@@ -131,7 +131,7 @@ def _corrected(
         return next((each for each in (Cue.REFUNDED, Cue.RETURN_RECEIVED) if each in said), cue)
     if cue is Cue.REFUNDED and Cue.REFUNDED not in said and first in (Cue.RETURN_RECEIVED, Cue.RETURN_REQUESTED):
         return first
-    if cue in (Cue.SHIPPED, Cue.PENDING) and not has_tracking and _only_confirms(letter, subject, said):
+    if cue in (Cue.SHIPPED, Cue.PENDING, Cue.IN_TRANSIT) and not has_tracking and _only_confirms(letter, subject, said):
         return Cue.CONFIRMED
     if cue in (Cue.SHIPPED, Cue.DELIVERED) and first in (Cue.IN_TRANSIT, Cue.PENDING, Cue.RETURN_RECEIVED):
         return cue if cue in said and first is not Cue.RETURN_RECEIVED else first
@@ -145,14 +145,17 @@ def _corrected(
 
 
 def _only_confirms(letter: Letter, subject: list[Statement], said: list[Cue]) -> bool:
-    """Whether "good things are on the way" comes with thanks for an order that is yet to ship."""
-    thanks = {Cue.CONFIRMED, Cue.THANKED} & {*said, *(statement.cue for statement in subject)}
-    if not thanks or any(statement.cue is Cue.PENDING for statement in subject):
+    """Whether "good things are on the way" or "arriving tomorrow" only comes with the thanks for a new order."""
+    in_subject = {statement.cue for statement in subject}
+    is_priced = not letter.cues.isdisjoint((Cue.TOTAL, Cue.GRAND_TOTAL))
+    if not is_priced or not {Cue.CONFIRMED, Cue.THANKED} & {*said, *in_subject}:
+        return False
+    if Cue.MORE_TO_COME in letter.cues or in_subject & {Cue.PENDING, Cue.IN_TRANSIT}:
         return False
     promises_shipping = any(
-        sentence.has(Cue.CONDITION) and sentence.has(Cue.SHIPPED, Cue.SHIPPED_WORD, Cue.AT_SHIPMENT, Cue.PENDING)
+        sentence.has(Cue.CONDITION, Cue.HEDGE) and sentence.has(Cue.SHIPPED, Cue.AT_SHIPMENT)
         for line in letter.main
         for sentence in line.sentences
+        if not statements(sentence)
     )
-    is_priced = not letter.cues.isdisjoint((Cue.TOTAL, Cue.GRAND_TOTAL))
-    return is_priced and promises_shipping and Cue.MORE_TO_COME not in letter.cues
+    return promises_shipping or Cue.SHIPPED not in {*said, *in_subject}

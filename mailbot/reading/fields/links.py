@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mailbot.reading import limits
 from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.folding import collapse
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.text.layout import Line
 from mailbot.reading.text.letter import Letter
@@ -34,8 +35,7 @@ def _links_about(lines: list[Line], cue: Cue) -> Iterator[str]:
             continue
         for link in line.links:
             # A link with no words of its own, or only "here", is about whatever its line is about.
-            is_meant = Passage(link.text).has(cue) or (
-                len(line.links) == 1 and len(link.text) < 11 and "@" not in link.text
-            )
-            if (is_meant or link.text == link.url or not link.text) and _is_safe(link.url):
+            text = collapse(link.text)[:200]
+            is_meant = Passage(text).has(cue) or (len(line.links) == 1 and len(text) < 11 and "@" not in text)
+            if (is_meant or text == link.url or not text) and _is_safe(link.url):
                 yield link.url

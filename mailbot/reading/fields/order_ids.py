@@ -10,10 +10,9 @@ from mailbot.reading.language.dates import find_dates
 from mailbot.reading.language.durations import find_durations
 from mailbot.reading.language.money import find_money
 from mailbot.reading.language.passage import Passage
-from mailbot.reading.language.vocabulary import Tag
+from mailbot.reading.language.tagging import Tag
 from mailbot.reading.text.layout import Line, values_after
 from mailbot.reading.text.letter import Letter
-from mailbot.reading.text.rows import Row
 
 SUBJECT = -1  # the place of an id that no line has
 
@@ -37,8 +36,8 @@ class OrderId:
 
 def find_order_ids(letter: Letter) -> list[OrderId]:
     """Every place where one of the mail's orders is named."""
-    subject = [replace(found, place=SUBJECT) for found in _labelled([Line(Row(letter.subject))])]
-    written = _without_list_numbers(subject + list(_labelled(letter.main)))
+    subject = [replace(found, place=SUBJECT) for found in _labelled([letter.headline])]
+    written = _without_list_numbers(subject + list(_labelled(letter.main)), letter.subject)
     marked_up = [OrderId(value.lstrip("#"), SUBJECT) for value in letter.markup.all("Order.orderNumber")]
     if found := marked_up + [each for each in written if each.is_the_orders]:
         return _of_the_same_shape(found)
@@ -119,9 +118,9 @@ def _of_the_same_shape(found: list[OrderId]) -> list[OrderId]:
     return [replace(each, value=spelling[each.value.upper()]) for each in alike]
 
 
-def _without_list_numbers(found: list[OrderId]) -> list[OrderId]:
+def _without_list_numbers(found: list[OrderId], subject: str) -> list[OrderId]:
     """Where line breaks were lost, "Order 1" and "Order 2" run into the ids that follow them."""
-    values = {each.value for each in found}
+    values = {each.value for each in found} | set(re.findall(r"\d{8,}", subject))
     if not (first := next((value for value in values if value[0] == "1" and value[1:] in values), None)):
         return found
     return [replace(each, value=each.value[1:]) if len(each.value) == len(first) else each for each in found]

@@ -12,7 +12,6 @@ from mailbot.reading.language.passage import Passage
 from mailbot.reading.news import News
 from mailbot.reading.text.layout import Line, values_after
 from mailbot.reading.text.letter import Letter
-from mailbot.reading.text.rows import Row
 
 _LONGEST_AGO = timedelta(days=300)
 _AFTER_THE_ID = re.compile(r"[\w-]*\d[\w-]*\]?[ \t](?:\(|[·|•–—-] )?$")
@@ -39,7 +38,7 @@ class Timeline:
     day_first: bool | None
 
     def ordered(self, lines: list[Line], *, is_confirmation: bool) -> date | None:
-        days = [*self._labelled([*lines, Line(Row(self.letter.subject))], Cue.ORDER_DATE), *self._beside_the_id(lines)]
+        days = [*self._labelled([*lines, self.letter.headline], Cue.ORDER_DATE), *self._beside_the_id(lines)]
         with suppress(ValueError):
             days.append(date.fromisoformat((self.letter.markup.first("Order.orderDate") or "")[:10]))
         if is_confirmation:
@@ -68,11 +67,8 @@ class Timeline:
     def _labelled(self, lines: list[Line], cue: Cue) -> Iterator[date]:
         for index, line in enumerate(lines):
             for label in line.longest(cue):
-                if (
-                    line.just_before(label.start, Cue.HEDGE, reach=12)
-                    or line.has(Cue.RETURN, Cue.BOUGHT)
-                    and line.has(Cue.RETURN)
-                ):
+                # Neither an estimate, nor the purchase period of a return policy.
+                if line.just_before(label.start, Cue.HEDGE, reach=12) or (line.has(Cue.RETURN) and line.has(Cue.UNTIL)):
                     continue
                 for value in values_after(lines, index, label.end):
                     dates = [written for written in find_dates(value) if written.start <= 18]

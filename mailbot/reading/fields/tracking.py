@@ -9,13 +9,12 @@ from mailbot.reading.fields.order_ids import SUBJECT
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.senders import Kind, kind_of, known, link_domain
+from mailbot.reading.text.layout import Line
 from mailbot.reading.text.letter import Letter
 
-_CANDIDATE = re.compile(
-    r"(?<![a-z0-9+#/.-])(?:1z(?: ?[0-9a-z]){16}|[a-z]{2} ?\d{3,4} \d{3,4} \d{1,3} ?[a-z]{2}|\d{2,4}(?: \d{2,6}){2,8}(?: \d\b)?)(?![\w-])"
-    r"|(?<![a-z0-9+/-])(?=[a-z-]{0,10}+\d)[a-z0-9]{1,35}+(?:-[a-z0-9]{1,20}+){0,4}(?![a-z0-9]|[.,]\d)"
-)
-_ENOUGH_DIGITS = re.compile(r"\d{4}|\d{3} \d{3}|1z")
+_IN_GROUPS = r"1z(?: ?[0-9a-z]){16}|[a-z]{2} ?\d{3,4} \d{3,4} \d{1,3} ?[a-z]{2}|\d{2,4}(?: \d{2,6}){2,8}(?: \d\b)?"
+_IN_ONE_PIECE = r"(?=[a-z-]{0,10}+\d)[a-z0-9]{1,35}+(?:-[a-z0-9]{1,20}+){0,4}"
+_CANDIDATE = re.compile(rf"(?<![a-z0-9+/-])(?:(?:{_IN_GROUPS})(?![\w-])|{_IN_ONE_PIECE}(?![a-z0-9]|[.,]\d))")
 _RUN_ON = re.compile(r"(?<=\d{3})[A-Z][a-z]{2}.*")
 _PHONE = re.compile(r"(?:1[- ])?\d{3}[- ]\d{3}[- ]\d{4}|\d{4}-\d\d-\d\d|\d{5}-\d{4}|0\d(?: \d\d){4}")
 _LABELS = (
@@ -50,8 +49,9 @@ def find_tracking(letter: Letter, order_ids: set[str], *, from_carrier: bool) ->
     """Each number once. One that is a return label anywhere is a return label."""
     found = [Tracked(number.replace(" ", ""), SUBJECT) for number in letter.markup.all("ParcelDelivery.trackingNumber")]
     for place, line in enumerate(letter.main):
-        found += _written(line, letter.main[max(place - 2, 0) : place], place, from_carrier)
-    found += _written(letter.headline, [], SUBJECT, from_carrier)
+        if line.has_digit:
+            found += _written(line, letter.main[place - 1] if place else None, place, from_carrier)
+    found += _written(letter.headline, None, SUBJECT, from_carrier)
     found = found or list(_in_links(letter))
     labels = {each.number for each in found if each.is_return}
     first = {each.number: each for each in reversed(found) if each.is_return == (each.number in labels)}
@@ -59,13 +59,13 @@ def find_tracking(letter: Letter, order_ids: set[str], *, from_carrier: bool) ->
     return [first[number] for number in dict.fromkeys(each.number for each in found) if number not in taken]
 
 
-def _written(line: Passage, above: list[Passage], place: int, from_carrier: bool) -> Iterator[Tracked]:
-    if not _ENOUGH_DIGITS.search(line.folded):
-        return
+def _written(line: Passage, above: Line | None, place: int, from_carrier: bool) -> Iterator[Tracked]:
     last_end = None
     for match in _CANDIDATE.finditer(line.folded):
         number = _RUN_ON.sub("", line.text[match.start() : match.end()]).replace(" ", "").upper()
         if not 8 <= len(number) <= 35 or sum(map(str.isdigit, number)) < 5 or _PHONE.fullmatch(match[0]):
+            continue
+        if " " in match[0] and len(number) < 11:
             continue
         before = _context(line, above, match.start())
         continues_a_list = last_end is not None and match.start() - last_end <= 6
@@ -77,16 +77,16 @@ def _written(line: Passage, above: list[Passage], place: int, from_carrier: bool
             yield Tracked(number, place, _is_for_a_return(before, above))
 
 
-def _context(line: Passage, above: list[Passage], position: int) -> Passage:
+def _context(line: Passage, above: Line | None, position: int) -> Passage:
     """The words that lead up to a number: in its sentence, or else in the heading of its column or the line above."""
     before = line.cut(line.folded.rfind("\n", 0, position) + 1, position)
     if not above:
         return before
-    if len(above[-1].cells) == len(line.cells) > 1 and not any(map(str.isdigit, above[-1].folded)):
-        heading = above[-1].cells[min(line.folded.count("\t", 0, position), len(line.cells) - 1)]
+    if len(above.cells) == len(line.cells) > 1 and not above.has_digit:
+        heading = above.cells[min(line.folded.count("\t", 0, position), len(line.cells) - 1)]
         if heading.has(*_LABELS) and not before.has(*_LABELS):
             return heading
-    return before if any(map(str.isalpha, before.folded)) else above[-1].sentences[-1]
+    return before if any(map(str.isalpha, before.folded)) else above.sentences[-1]
 
 
 def _is_tracking(number: str, before: Passage, after: Passage, is_carriers_own: bool) -> bool:
@@ -106,22 +106,22 @@ def _is_tracking(number: str, before: Passage, after: Passage, is_carriers_own: 
     return len(number) >= 10 and "-" not in number and (is_adjacent or is_beside_carrier or is_carriers_own)
 
 
-def _is_for_a_return(before: Passage, above: list[Passage]) -> bool:
+def _is_for_a_return(before: Passage, above: Line | None) -> bool:
     if before.has(Cue.RETURN_LABEL, Cue.RETURN):
         return True
-    return bool(above) and above[-1].has(Cue.RETURN_LABEL) and not re.search(r"\d{5}", above[-1].folded)
+    return above is not None and above.has(Cue.RETURN_LABEL) and not re.search(r"\d{5}", above.folded)
 
 
 def _in_links(letter: Letter) -> Iterator[Tracked]:
-    shape, _, parameter = _patterns()
     for place, line in enumerate(letter.main):
-        for link in line.links:
-            numbers = parameter.findall(link.url) if line.has(Cue.TRACK) or "track" in link.url.lower() else []
-            if kind_of(link_domain(link.url)) is Kind.CARRIER:
-                tokens = re.findall(r"(?<=[/=#])[A-Z0-9]{10,35}(?![\w-])", link.url)
-                numbers = parameter.findall(link.url) or [
-                    t for t in tokens if shape.fullmatch(t) or line.has(Cue.TRACK)
-                ]
-            for number in numbers:
+        if line.is_only_a_link or line.has(Cue.TRACK, Cue.PARCEL):
+            for number in (number for link in line.links for number in _in_link(link.url)):
                 if sum(map(str.isdigit, number)) >= 6:
                     yield Tracked(number.upper(), place, line.has(Cue.RETURN_LABEL))
+
+
+def _in_link(url: str) -> list[str]:
+    shape, _, parameter = _patterns()
+    tokens = re.findall(r"(?<=[/=#])[A-Z0-9]{10,35}(?![\w-])", url)
+    is_carriers = kind_of(link_domain(url)) is Kind.CARRIER
+    return parameter.findall(url) or [token for token in tokens if shape.fullmatch(token) or is_carriers]

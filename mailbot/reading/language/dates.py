@@ -8,18 +8,14 @@ from functools import cache
 
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.durations import find_durations
-from mailbot.reading.language.passage import Passage
+from mailbot.reading.language.passage import Passage, Span
 from mailbot.reading.language.vocabulary import any_of, listed, numbered
 
 YEARS = range(1970, 3000)
 
-_DIGIT = re.compile(r"\d")
-
 
 @dataclass(frozen=True)
-class WrittenDate:
-    start: int  # with the weekday before it, if there is one
-    end: int
+class WrittenDate(Span):
     day: int
     month: int
     year: int | None
@@ -64,13 +60,13 @@ def _days(years: list[int], month: int, day: int) -> list[date]:
 @cache
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     month, weekday = any_of(numbered("months")), any_of(numbered("weekdays"))
-    ordinal = rf"(?:{any_of(listed('grammar', 'ordinal_endings'))}|[.°])?"
+    ordinal = rf"{any_of(listed('grammar', 'ordinal_endings'))}?"
     filler = rf"(?:{any_of(listed('grammar', 'date_fillers'))} )?"
     year = r"(?:19|20)\d\d(?![\d:])"
     forms = (
         r"(?P<y1>(?:19|20)\d\d)[-/.](?P<m1>\d\d?)[-/.](?P<d1>\d\d?)(?![\d-])",
         r"(?P<d2>\d\d?)(?P<mark>[-/.]) ?(?P<m2>\d\d?)(?P=mark) ?(?P<y2>(?:19|20)?\d\d)(?![\d-]|[./]\d)",
-        rf"(?P<d3>\d\d?){ordinal}[ -]?{filler}(?P<m3>{month})(?![a-z])(?:\.?,?[ -]?{filler}(?P<y3>{year}))?",
+        rf"(?P<d3>\d\d?){ordinal}[.°]?[ -]?{filler}(?P<m3>{month})(?![a-z])(?:\.?,?[ -]?{filler}(?P<y3>{year}))?",
         rf"(?P<m4>{month})\.? ?(?P<d4>\d\d?){ordinal}(?![\w:]|\.? ?{filler}{month}\b)(?:,? ?(?P<y4>{year}))?",
         r"(?P<d5>\d\d?)(?:/(?P<m5>\d\d?)(?![\w/])|\.(?P<m6>\d\d?)\.(?!\d))",
     )
@@ -83,7 +79,7 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
 
 
 def find_dates(passage: Passage) -> list[WrittenDate]:
-    if not _DIGIT.search(passage.folded):
+    if not passage.has_digit:
         return []
     dates, weekday_before, _ = _patterns()
     found = []

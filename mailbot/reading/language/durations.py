@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from mailbot.reading.language.passage import Passage
+from mailbot.reading.language.passage import Passage, Span
 from mailbot.reading.language.vocabulary import any_of, listed, numbered
 
 MONTH, YEAR = 30, 365
@@ -13,9 +13,7 @@ _LOOK_BACK = 60
 
 
 @dataclass(frozen=True)
-class Duration:
-    start: int
-    end: int
+class Duration(Span):
     days: int
     months: int | None
     is_range: bool  # "5-7 days" is how long something takes, never a window

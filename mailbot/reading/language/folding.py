@@ -16,7 +16,7 @@ _INVISIBLE = re.compile(
 
 
 def fold(text: str) -> str:
-    return _NOT_ASCII.sub(_plain, text).lower()
+    return (text if text.isascii() else _NOT_ASCII.sub(_plain, text)).lower()
 
 
 def _plain(match: re.Match[str]) -> str:
@@ -24,7 +24,7 @@ def _plain(match: re.Match[str]) -> str:
 
 
 def visible(text: str) -> str:
-    return text if text.isascii() and text.isprintable() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def collapse(text: str) -> str:

@@ -4,17 +4,28 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from mailbot.reading.language.passage import Passage
+from mailbot.reading.language.passage import Passage, Span
 
 # A plain "$" or "kr" is left to the mail's other signs.
 _SIGNS = {
-    **{"€": "EUR", "euro": "EUR", "euros": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "zł": "PLN", "kc": "CZK"},
-    **{"us$": "USD", "us $": "USD", "ca$": "CAD", "c$": "CAD", "c $": "CAD", "cdn$": "CAD", "a$": "AUD", "au$": "AUD"},
-    **{"au $": "AUD", "nz$": "NZD", "hk$": "HKD", "s$": "SGD", "mx$": "MXN", "r$": "BRL", "fr.": "CHF", "rs.": "INR"},
-    **{"$": "$", "kr": "kr", "kr.": "kr"},
-}
-_CODES = "USD EUR GBP CAD AUD NZD CHF JPY SEK NOK DKK PLN CZK HUF MXN BRL INR SGD HKD CNY ZAR AED KRW ARS CLP"
-_CURRENCIES = _SIGNS | {code.lower(): code for code in _CODES.split()}
+    "EUR": ("€", "euro", "euros"),
+    "GBP": ("£",),
+    "USD": ("us$", "us $"),
+    "CAD": ("ca$", "c$", "c $", "cdn$"),
+    "AUD": ("a$", "au$", "au $"),
+    "NZD": ("nz$",),
+    "HKD": ("hk$",),
+    "SGD": ("s$",),
+    "MXN": ("mx$",),
+    "BRL": ("r$",),
+    "JPY": ("¥",),
+    "INR": ("₹", "rs."),
+    "PLN": ("zł",),
+    "CZK": ("kc",),
+    "$": ("$",),
+    "kr": ("kr", "kr."),
+} | dict.fromkeys(("CHF", "SEK", "NOK", "DKK", "HUF", "CNY", "ZAR", "AED", "KRW"), ())
+_CURRENCIES = {sign: code for code, signs in _SIGNS.items() for sign in (code.lower(), *signs)}
 
 _CURRENCY = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
 _NUMBER = re.compile(
@@ -23,13 +34,10 @@ _NUMBER = re.compile(
 _BEFORE = re.compile(rf"(?P<minus>[-–(] ?)?(?P<sign>(?<![a-z])(?:{_CURRENCY})|[$€£]) ?(?P<late_minus>-)?$")
 _AFTER = re.compile(rf" ?({_CURRENCY})(?![a-z])(?!\d)")
 _MINUS = re.compile(r"(?:^|[\s:])[-–] ?$")
-_ANY_SIGN = re.compile(r"[$€£¥₹]|\d[.,]\d\d|\d ?(?:kr|zł|kc|[a-z]{3}\b|euro)|(?:kr\.?|\b[a-z]{3}) ?\d")
 
 
 @dataclass(frozen=True)
-class Money:
-    start: int
-    end: int
+class Money(Span):
     amount: Decimal
     currency: str | None  # an ISO code, "$" or "kr"
     negative: bool
@@ -39,7 +47,7 @@ def find_money(passage: Passage) -> list[Money]:
     """Numbers with a currency beside them, and numbers with two decimals that end a cell."""
     folded = passage.folded
     found: list[Money] = []
-    if not _ANY_SIGN.search(folded):
+    if not passage.has_digit:
         return []
     for number in _NUMBER.finditer(folded):
         start, end = number.span()

@@ -1,19 +1,30 @@
 """A stretch of visible text with the phrases found in it."""
 
 import re
+from dataclasses import dataclass
 from functools import cache, cached_property
 
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.folding import fold
-from mailbot.reading.language.vocabulary import Tag, any_of, find_tags, listed, numbered
+from mailbot.reading.language.tagging import Tag, find_tags
+from mailbot.reading.language.vocabulary import any_of, listed, numbered
 
 # Links and mail addresses are full of words and numbers that say nothing.
 ADDRESS = re.compile(r"<?(?:https?://|www\.|mailto:)[^\s<>]+>?|(?<![\w.+=-])[\w.+=-]{1,64}+@[\w-]+\.[\w.-]*\w")
 MASK = "\x00"
 
 _STOP = re.compile(r"[.!?][\"'”»)*]{0,2} (?=\S)")
+_DIGIT = re.compile(r"\d")
 _SEGMENT = re.compile(r"[^\n]+")
 _CELL = re.compile(r"[^\t]+")
+
+
+@dataclass(frozen=True)
+class Span:
+    """Where a value is written in a passage."""
+
+    start: int
+    end: int
 
 
 class Passage:
@@ -24,6 +35,7 @@ class Passage:
         self.folded = _searchable(text) if folded is None else folded
         self.tags = find_tags(self.folded) if tags is None else tags
         self.cues = {tag.cue for tag in self.tags}
+        self.has_digit = _DIGIT.search(self.folded) is not None
 
     def has(self, *cues: Cue) -> bool:
         return not self.cues.isdisjoint(cues)
@@ -32,12 +44,15 @@ class Passage:
         """Tags in the order of the text, without those that overlap a tag of `unless`."""
         if self.cues.isdisjoint(cues):
             return []
-        vetoes = self.find(*unless)
-        found = (tag for tag in self.tags if tag.cue in cues)
+        found = [tag for tag in self.tags if tag.cue in cues]
+        if not (vetoes := unless and self.find(*unless)):
+            return found
         return [tag for tag in found if not any(veto.start < tag.end and tag.start < veto.end for veto in vetoes)]
 
     def longest(self, *cues: Cue) -> list[Tag]:
         """Of overlapping tags, only the one that starts first and reaches furthest."""
+        if self.cues.isdisjoint(cues):
+            return []
         kept: list[Tag] = []
         for tag in sorted(self.find(*cues), key=lambda tag: (tag.start, -tag.end, cues.index(tag.cue))):
             if not kept or tag.start >= kept[-1].end:
@@ -50,10 +65,11 @@ class Passage:
 
     def is_only(self, *cues: Cue) -> bool:
         """Whether every word belongs to one of these phrases."""
-        tags = self.longest(*cues)
+        if not (tags := self.longest(*cues)):
+            return False
         ends, starts = [0, *(tag.end for tag in tags)], [*(tag.start for tag in tags), len(self.text)]
         between = "".join(self.folded[end:start] for end, start in zip(ends, starts, strict=True))
-        return bool(tags) and not any(map(str.isalpha, between))
+        return not any(map(str.isalpha, between))
 
     def just_before(self, position: int, *cues: Cue, reach: int = 4) -> Tag | None:
         """The nearest tag that ends within `reach` characters before the position."""
@@ -91,6 +107,8 @@ def _searchable(text: str) -> str:
     folded = fold(text)
     if "@" in folded or "://" in folded or "www." in folded:
         folded = ADDRESS.sub(lambda match: MASK * len(match[0]), folded)
+    if not _STOP.search(folded):
+        return folded
     return _STOP.sub(lambda stop: stop[0][:-1] + "\n" if _ends_sentence(folded, stop) else stop[0], folded)
 
 

@@ -6,7 +6,7 @@ has shipped       these words, with any punctuation between them
 deliver* *jacke   any ending, any beginning
 {parcel}          any phrase of that list in the file's [words] table
 #                 a number
-...               up to 50 characters of the same sentence
+...               up to eight words of the same sentence
 ^ $               start and end of a sentence or table cell
 """
 
@@ -28,8 +28,8 @@ _SIGNS = {
     "]": ")?",
     "|": "|",
     "^": "",
-    "#": _SPACE + r"\d{1,6}+",
-    "...": r"[^\n\t]{0,50}?",
+    "#": _SPACE + r"\d{1,20}+",
+    "...": rf"(?:{_SPACE}\w(?:[\w-]|[.,/]\w){{0,40}}+){{0,8}}?",
     "$": r"(?=[^\w\n\t]{0,6}+(?:[\n\t]|$))",
 }
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
@@ -47,12 +47,26 @@ class Phrase:
         return re.compile("".join(_SIGNS[t] if t in _SIGNS else _word(t) for t in _TOKEN.findall(self.source)))
 
     @cached_property
+    def is_one_word(self) -> bool:
+        return self.source.strip("^*").isalpha()
+
+    @cached_property
     def must_lead(self) -> bool:
         return self.source.startswith("^")
 
     def first_words(self) -> set[str]:
-        tokens = iter(_TOKEN.findall(self.source))
-        return {spelling for word in _first_words(tokens) for spelling in _spellings(word)}
+        if self.source.isalpha():
+            return _spellings(self.source)
+        return {words[0] for words in _openings(iter(_TOKEN.findall(self.source)), 1)}
+
+    def second_words(self, first: str) -> set[str] | None:
+        """The words that can follow the first. None if anything can."""
+        seconds = [words[1:] for words in self._first_two if words[0] == first]
+        return {words[0] for words in seconds} if all(words and words[0].isalpha() for words in seconds) else None
+
+    @cached_property
+    def _first_two(self) -> set[tuple[str, ...]]:
+        return _openings(iter(_TOKEN.findall(self.source)), 2)
 
 
 def split_phrases(listed: str, words: Mapping[str, str]) -> list[str]:
@@ -74,18 +88,18 @@ def _word(word: str) -> str:
     return f"{_SPACE}(?<!{LETTER}){before}(?:{spellings}){after}(?!{LETTER})"
 
 
-def _first_words(tokens: Iterator[str]) -> set[str]:
-    """The words that a group can start with. Consumes the tokens up to the group's end."""
-    found: set[str] = set()
-    at_start = True
+def _openings(tokens: Iterator[str], length: int) -> set[tuple[str, ...]]:
+    """Every way that a group can start, up to `length` tokens. Consumes the tokens up to the group's end."""
+    finished: set[tuple[str, ...]] = set()
+    ways: set[tuple[str, ...]] = {()}
     for token in tokens:
         if token in ")]":
             break
         if token == "|":
-            at_start = True
+            finished, ways = finished | ways, {()}
         elif token != "^":
-            words = _first_words(tokens) if token in "([" else {token}
-            if at_start:
-                found |= words
-            at_start = at_start and token == "["
-    return found
+            steps = _openings(tokens, length) if token in "([" else {(word,) for word in _spellings(token)}
+            full = {way for way in ways if len(way) == length}
+            longer = {(way + step)[:length] for way in ways - full for step in steps}
+            ways = longer | (ways if token == "[" else full)
+    return finished | ways

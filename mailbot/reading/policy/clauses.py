@@ -3,22 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from itertools import pairwise
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.passage import Passage
+from mailbot.reading.language.passage import Passage, Span
 
 _HARD_BREAK = re.compile(r"[;|•·✓✔★]| [-–—/] |—|\t")
 _BRACKET = re.compile(r"\([^()]{8,}\)")
 _SUBJECTS = (Cue.RETURN, Cue.LOOKALIKE, Cue.REFUND_TIMING, Cue.DELIVERY_TIMING, Cue.DAMAGE)
-
-
-class Span(Protocol):
-    @property
-    def start(self) -> int: ...
-
-    @property
-    def end(self) -> int: ...
 
 
 @dataclass(frozen=True)
@@ -44,7 +36,7 @@ def clause_around(sentence: Passage, value: Span, values: Sequence[Span]) -> Cla
             breaks += bracket.span()
         elif inside and value not in inside:
             breaks.append(bracket.start() if bracket.start() >= value.end else bracket.end())
-    for one, other in zip(values, values[1:], strict=False):
+    for one, other in pairwise(values):
         if not any(one.end <= position <= other.start for position in breaks):
             breaks.append(_soft_break(sentence, one.end, other.start))
     for position in breaks:

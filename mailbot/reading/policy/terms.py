@@ -35,7 +35,7 @@ def read_terms(
     lines: list[Line], items: list[Passage], sent_on: date, day_first: bool | None, *, in_return_mail: bool
 ) -> Terms:
     terms = Terms()
-    sentences = list(_sentences(lines))
+    sentences = list(_sentences(_near_the_topic(lines)))
     for index, (line, sentence) in enumerate(sentences):
         before = sentences[index - 1][1] if index else None
         after = sentences[index + 1][1] if index + 1 < len(sentences) else None
@@ -51,6 +51,12 @@ def read_terms(
     if terms.offers or terms.last_days or terms.final_sale_quote:
         terms.open_passage = None
     return terms
+
+
+def _near_the_topic(lines: list[Line]) -> list[Line]:
+    places = [place for place, line in enumerate(lines) if line.has(*_TOPICS, Cue.FINAL_SALE, Cue.ALL_SALES_FINAL)]
+    near = {place + step for place in places for step in range(-1, 3)}
+    return [line for place, line in enumerate(lines) if place in near]
 
 
 def _sentences(lines: list[Line]) -> Iterator[tuple[Line, Passage]]:

@@ -86,14 +86,8 @@ def _anchor_nearby(
 def _is_statutory(clause: Clause, before: Passage | None) -> bool:
     if clause.words.has(Cue.VOLUNTARY) and not clause.words.has(Cue.STATUTORY):
         return False
-    return any(
-        each
-        and each.has(Cue.STATUTORY, Cue.RETURN_IF_RECEIVED)
-        and not each.has(Cue.REFUND_WORD)
-        or each
-        and each.has(Cue.STATUTORY)
-        for each in (clause.sentence, before)
-    )
+    is_a_cancellation = clause.words.has(Cue.RETURN_IF_RECEIVED) and not clause.words.has(Cue.RETURN, Cue.REFUND_WORD)
+    return is_a_cancellation or clause.sentence.has(Cue.STATUTORY) or bool(before and before.has(Cue.STATUTORY))
 
 
 def applicable(offers: list[Offer], items: list[Passage]) -> tuple[Window, ...]:

@@ -26,18 +26,18 @@ class Forwarded:
     sender: str
     reply_to: str
     subject: str
-    date: Passage | None
+    date_line: Passage | None
     lines: list[Line]
 
     def sent_at(self, forwarded_on: date, zone: ZoneInfo) -> datetime | None:
         """Mail programs write the date in the user's language, and mostly in the user's zone."""
-        if not self.date or not (dates := find_dates(self.date)):
+        if not self.date_line or not (dates := find_dates(self.date_line)):
             return None
-        if _OFFSET.search(self.date.text) and (exact := _rfc_date(self.date.text)):
+        if _OFFSET.search(self.date_line.text) and (exact := _rfc_date(self.date_line.text)):
             return exact
-        in_day_first_language = all(languages()[tag.language].day_first for tag in self.date.find(Cue.HEADER_DATE))
+        in_day_first_language = all(languages()[tag.language].day_first for tag in self.date_line.find(Cue.HEADER_DATE))
         day = dates[0].last_until(forwarded_on, in_day_first_language or None)
-        return day and datetime.combine(day, _time_of_day(self.date.folded), zone)
+        return datetime.combine(day, _time_of_day(self.date_line.folded), zone) if day else None
 
 
 def _rfc_date(line: str) -> datetime | None:

@@ -11,18 +11,17 @@ from mailbot.reading.text.rows import Link, Row
 
 _UNSEEN = {"head", "style", "script", "title", "template", "svg", "select", "-comment", "s", "del", "strike"}
 _BLOCKS = {
-    *("p", "div", "table", "li", "ul", "ol", "dl", "dt", "dd", "h1", "h2", "h3", "h4", "h5", "h6", "br", "hr"),
+    *("p", "div", "li", "ul", "ol", "dl", "dt", "dd", "h1", "h2", "h3", "h4", "h5", "h6", "br", "hr"),
     *("blockquote", "center", "section", "article", "header", "footer", "address", "caption", "figure", "nav"),
 }
+_SPECIAL = {"a", "sup", "span", "pre"}
 _NEED_NO_END = {"br", "hr", "img", "meta", "link", "input", "col", "area", "wbr", "source", "p", "td", "th", "tr"}
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]{0,15})")
-_MAYBE_HIDDEN = (
-    '[hidden], .preheader, [style*="none" i], [style*="hidden" i], [style*="opacity" i], [style*="line-through" i]'
-)
+_MAYBE_HIDDEN = '[hidden], .preheader, [style*="none"], [style*="hidden"], [style*="opacity"], [style*="line-through"]'
 _HIDING_STYLE = re.compile(
     r"(?<![\w-])(?:display ?: ?none|visibility ?: ?hidden|(?:opacity|max-height) ?: ?0(?:px)? ?(?:[;!]|$))|line-through"
 )
-_SMALL_ENOUGH_TO_PARSE = 2000  # tags
+_SMALL_ENOUGH_TO_PARSE = 4000  # tags
 _ENDS_IN_WHOLE_NUMBER = re.compile(r"(?<![\d.,])[\d.,]*\d ?$")
 
 
@@ -76,7 +75,7 @@ class _Writer:
             tag = node.tag
             if tag == "-text":
                 self._pieces.append(node.text_content or "")
-            elif tag in _UNSEEN or node.mem_id in self._hidden:
+            elif tag in _UNSEEN or (self._hidden and node.mem_id in self._hidden):
                 continue
             elif tag == "tr":
                 self._table_row(node, depth + 1)
@@ -85,7 +84,8 @@ class _Writer:
                 self.write(node, depth + 1)
                 self.end_row()
             else:
-                self._before_inline(node)
+                if tag in _SPECIAL:
+                    self._before_inline(node)
                 self.write(node, depth + 1)
 
     def end_row(self) -> None:
@@ -93,14 +93,14 @@ class _Writer:
             return
         text = collapse("".join(self._pieces))
         self._pieces.clear()
-        if text := text and collapse(visible(text)):
+        if text := text if text.isascii() and text.isprintable() else collapse(visible(text)):
             self.rows.append(Row(text, self._links))
             self._links = []
 
     def _before_inline(self, node: LexborNode) -> None:
         tag, last = node.tag, self._pieces[-1] if self._pieces else ""
         if tag == "a" and (url := node.attrs.get("href")):
-            self._links.append(Link(collapse(node.text()[:200]), url.strip()))
+            self._links.append(Link(node.text(), url.strip()))
         if tag == "sup" and re.fullmatch(r"\d\d", node.text().strip()) and _ENDS_IN_WHOLE_NUMBER.search(last[-12:]):
             self._pieces[-1] = last.rstrip() + "."  # raised cents
         elif tag in ("span", "a") and last[-1:].isalpha() and node.prev and node.prev.tag == tag:
@@ -112,7 +112,8 @@ class _Writer:
             node.inner_html = ""
 
     def _table_row(self, node: LexborNode, depth: int) -> None:
-        self.end_row()
+        if self._pieces:
+            self.end_row()
         above, cells = self.rows, []
         for cell in node.iter():
             if cell.mem_id not in self._hidden:
@@ -122,13 +123,13 @@ class _Writer:
                 if self.rows:
                     self.rows[0].opens = True
                     cells.append(self.rows)
-        above += _side_by_side(cells)
+        above += cells[0] if len(cells) == 1 else _side_by_side(cells)
         self.rows = above
 
 
 def _side_by_side(cells: list[list[Row]]) -> list[Row]:
     """Cells share a line, so that a label stays beside its value. Columns of several lines each follow in turn."""
-    if len(cells) < 2 or sum(len(cell) > 1 for cell in cells) > 1:
+    if not cells or sum(len(cell) > 1 for cell in cells) > 1:
         return [row for cell in cells for row in cell]
     tops = [cell[0] for cell in cells]
     joined = Row("\t".join(top.text for top in tops), [link for top in tops for link in top.links], opens=True)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import cached_property
 from itertools import groupby
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.money import Money, find_money
+from mailbot.reading.language.dates import find_dates
+from mailbot.reading.language.money import find_money
 from mailbot.reading.language.passage import MASK, Passage
 from mailbot.reading.text.rows import Row
 
@@ -30,14 +30,8 @@ class Line(Passage):
         self.links = row.links
         self.opens = row.opens
         self.role = Role.MAIN
-
-    @cached_property
-    def money(self) -> list[Money]:
-        return find_money(self)
-
-    @property
-    def is_only_a_link(self) -> bool:
-        return MASK in self.folded and not any(map(str.isalnum, self.folded))
+        self.money = find_money(self)
+        self.is_only_a_link = MASK in self.folded and not any(map(str.isalnum, self.folded))
 
 
 def assign_roles(lines: list[Line]) -> None:
@@ -53,7 +47,7 @@ def _mark_asides(lines: list[Line]) -> None:
     for line in lines:
         if line.has(Cue.RECOMMENDATIONS) and len(line.text) <= _LONGEST_HEADING and characters_above:
             role = Role.RECOMMENDED
-        elif line.starts_with(*_BACK_TO_THE_ORDER, Cue.TOTAL):
+        elif role is not Role.MAIN and line.starts_with(*_BACK_TO_THE_ORDER, Cue.TOTAL):
             role = Role.MAIN
         elif _is_small_print(line):
             # Near the top it is one line of a header; further down, the rest is small print too.
@@ -83,14 +77,14 @@ def _mark_progress_bars(lines: list[Line]) -> None:
 
 def _is_steps(line: Line) -> bool:
     if not line.has(Cue.STEP):
-        return len(line.text) < 14 and (not any(map(str.isalpha, line.text)) or any(map(str.isdigit, line.text)))
+        return len(line.text) < 14 and (len(line.text) < 3 or bool(find_dates(line)))  # a tick or a date between steps
     steps = line.longest(Cue.STEP)
     return sum(tag.end - tag.start for tag in steps) >= sum(map(str.isalpha, line.folded)) * (0.5 if steps[2:] else 0.7)
 
 
 def _is_menu(line: Line) -> bool:
     parts = _MENU_GAP.split(line.folded.replace(MASK, ""))
-    is_words = len(parts) >= 3 and all(len(part) < 25 for part in parts) and not any(map(str.isdigit, line.folded))
+    is_words = len(parts) >= 3 and all(len(part) < 25 for part in parts) and not line.has_digit
     return is_words and not line.has(Cue.COLUMN_HEADING, Cue.ORDER_NUMBER, Cue.TRACKING_NUMBER, Cue.ORDER_DATE)
 
 
@@ -103,7 +97,7 @@ def values_after(lines: list[Line], index: int, position: int) -> Iterator[Passa
         return
     below = next((other for other in lines[index + 1 : index + 3] if not other.is_only_a_link), None)
     if below and len(below.cells) == len(line.cells) > 1:
-        if not any(map(str.isdigit, line.folded)):
+        if not line.has_digit:
             yield below.cells[min(line.folded.count("\t", 0, position), len(below.cells) - 1)]
     elif below and not any(map(str.isalnum, rest.folded)):
         yield below

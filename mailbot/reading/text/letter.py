@@ -9,7 +9,6 @@ from zoneinfo import ZoneInfo
 from mailbot.reading import limits
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.folding import WORD
-from mailbot.reading.language.passage import Passage
 from mailbot.reading.language.vocabulary import Language, languages
 from mailbot.reading.text import forwards
 from mailbot.reading.text.html import html_rows, parse_html
@@ -29,7 +28,7 @@ class Letter:
     reply_to: str
     sent_at: datetime
     zone: ZoneInfo
-    headline: Passage  # the subject
+    headline: Line  # the subject
     lines: list[Line]
     markup: Markup
     is_reply: bool = False
@@ -62,7 +61,7 @@ class Letter:
     @cached_property
     def language(self) -> Language:
         """The one whose common words the mail uses most."""
-        words = Counter(WORD.findall(" ".join(line.folded for line in [self.headline, *self.main[:60]])))
+        words = Counter(WORD.findall(" ".join(line.folded for line in [self.headline, *self.main[:40]])))
         return max(
             languages().values(),
             key=lambda language: (sum(words[w] for w in language.common_words & words.keys()), not language.day_first),
@@ -85,7 +84,7 @@ def open_letter(mail: Mail, zone: ZoneInfo, received: datetime) -> Letter:
 
 def _as_written(mail: Mail, zone: ZoneInfo, received: datetime) -> Letter:
     rows, markup = _body(mail)
-    lines, subject = [Line(row) for row in within_limits(rows)], Passage(mail.subject)
+    lines, subject = [Line(row) for row in within_limits(rows)], Line(Row(mail.subject))
     sent_at = mail.sent_at or received
     return _unquoted(Letter(mail.sender_name, mail.sender, mail.reply_to, sent_at, zone, subject, lines, markup))
 
@@ -108,7 +107,9 @@ def _length(rows: list[Row]) -> int:
 def _original(forward: Letter, original: forwards.Forwarded) -> Letter:
     sent_at = original.sent_at(forward.sent_on, forward.zone) or forward.sent_at
     sender = (original.sender_name, original.sender, original.reply_to)
-    return _unquoted(Letter(*sender, sent_at, forward.zone, Passage(original.subject), original.lines, forward.markup))
+    return _unquoted(
+        Letter(*sender, sent_at, forward.zone, Line(Row(original.subject)), original.lines, forward.markup)
+    )
 
 
 def _unquoted(letter: Letter) -> Letter:

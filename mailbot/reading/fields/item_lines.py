@@ -1,0 +1,125 @@
+"""What one line can be in a list of items: a heading, a name, or a mark such as a price."""
+
+import re
+from enum import Enum, auto
+
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.dates import find_dates
+from mailbot.reading.language.passage import MASK, Passage
+from mailbot.reading.language.tagging import Tag
+from mailbot.reading.text.layout import Line
+
+LONGEST_NAME = 200
+
+_UNIT = r" ?(?:cm|mm|in|ft|ml|g)\b"
+_TIMES = re.compile(
+    rf"(?<![\w.,])(?<!\d )[x×] ?\d{{1,3}}(?![\w.,]|{_UNIT})"  # "Scarf x 2"
+    rf"|^\W{{0,3}}\d{{1,3}} ?[x×](?: (?!\d+{_UNIT})|$)"  # "2 x Scarf"
+)
+_LEADING = re.compile(r"[^\w\"“„(]*(?:\d{1,2}[.)]? (?=[^\W\d]|\d+[A-Za-z]))?")
+_TRAILING = " \t-–—:,;|*·•@(=]"
+_CODE = re.compile(r"[A-Z0-9#./_-]*+")
+_COUNT_CELL = re.compile(r"(?:^|\t)\d\d?\t|\t\d\d?$")
+_POSTCODE = re.compile(r"\b[A-Z]{2},? \d{5}\b|^\d{4,5} (?:[A-Z]{2} )?[A-Z][a-z]+$|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b")
+_LABELS = (
+    *(Cue.CHARGE_ROW, Cue.NOT_TOTAL, Cue.TOTAL, Cue.GRAND_TOTAL, Cue.PAID, Cue.REFUND_TOTAL, Cue.OTHER_LABEL),
+    *(Cue.ORDER_NUMBER, Cue.OTHER_NUMBER, Cue.TRACKING_NUMBER, Cue.ORDER_DATE, Cue.SHIP_DATE, Cue.DELIVERY_DATE),
+    *(Cue.ADDRESS_HEADING, Cue.ITEMS_HEADING, Cue.BUTTON, Cue.ORDER, Cue.RETURN_LABEL, Cue.GIFT_CARD),
+)
+_NEWS = (
+    *(Cue.SHIPPED, Cue.DELIVERED, Cue.CONFIRMED, Cue.THANKED, Cue.IN_TRANSIT, Cue.PENDING, Cue.CANCELLED),
+    *(Cue.RETURN, Cue.REFUNDED),
+)
+
+
+class Mark(Enum):
+    PRICE = auto()
+    QUANTITY = auto()
+    DETAIL = auto()  # a size, an article number, a seller
+
+
+def marks_of(line: Line) -> set[Mark]:
+    marks = {Mark.DETAIL} if _details(line) else set()
+    if Cue.QUANTITY in line.cues or (line.has_digit and (_TIMES.search(line.folded) or _COUNT_CELL.search(line.text))):
+        marks.add(Mark.QUANTITY)
+    if line.money:
+        marks.add(Mark.PRICE)
+    return marks
+
+
+def _details(passage: Passage) -> list[Tag]:
+    """Without the word that only starts a name, as in "Colour Block Sweater"."""
+    tags = passage.find(Cue.ITEM_DETAIL)
+    if tags and not tags[0].start and passage.has(Cue.PRODUCT) and re.match(r" [a-z]", passage.folded[tags[0].end :]):
+        return [tag for tag in tags if tag.start or " " in passage.words_of(tag)]
+    return tags
+
+
+def label_of(line: Line) -> Cue | None:
+    """What the line is, if it is a heading or a labelled value that belongs to no item."""
+    if Cue.COLUMN_HEADING in line.cues and not line.has_digit and line.is_only(Cue.COLUMN_HEADING):
+        return None if line.is_only(Cue.QUANTITY, Cue.ITEM_DETAIL) and len(line.cells) == 1 else Cue.ITEMS_HEADING
+    if not line.has(*_LABELS):
+        return None
+    if not (label := line.starts_with(*_LABELS)):
+        return Cue.OTHER_LABEL if line.has(Cue.ORDER_NUMBER, Cue.TRACKING_NUMBER) and not line.money else None
+    first = line.cells[0]
+    if first.find(Cue.PRODUCT, unless=_LABELS) and label.cue is not Cue.BUTTON and ":" not in first.text:
+        return None  # "Delivery Van Toy"
+    if label.cue is Cue.GIFT_CARD and Mark.QUANTITY in marks_of(line):
+        return None  # bought, not paid with
+    return label.cue
+
+
+def name_in(line: Line) -> Passage | None:
+    """The first cell that is a name once its quantity, price and details are cut off."""
+    offset = 0
+    for cell in line.cells[:3]:
+        start, end = _name_span(cell)
+        end = min([end, *(money.start - offset for money in line.money if money.start >= offset)])
+        start += len(leading[0]) if (leading := _LEADING.match(cell.text[start:end])) else 0
+        name = cell.cut(start, start + len(cell.text[start:end].rstrip(_TRAILING)))
+        if _is_name(name):
+            return name
+        offset += len(cell.text) + 1
+    return None
+
+
+def _name_span(cell: Passage) -> tuple[int, int]:
+    start, ends = 0, [len(cell.folded.partition(MASK)[0])]
+    label = cell.starts_with(Cue.QUANTITY, Cue.ITEM_DETAIL, Cue.COLUMN_HEADING)
+    if label and label.cue is Cue.COLUMN_HEADING and cell.text.startswith(":", label.end):
+        start = label.end + 1
+    for times in _TIMES.finditer(cell.folded):
+        if times.start():
+            ends.append(times.start())
+        else:
+            start = times.end()
+    return start, min(ends + [tag.start for tag in cell.find(Cue.QUANTITY) + _details(cell)])
+
+
+def _is_name(name: Passage) -> bool:
+    if sum(map(str.isalpha, name.text)) < 3 or len(name.text) > LONGEST_NAME or ends_a_list(name):
+        return False
+    if (name.has_digit and _CODE.fullmatch(name.text)) or name.is_only(Cue.COLUMN_HEADING, Cue.STEP):
+        return False
+    return not any(written.end - written.start > len(name.text) / 3 for written in find_dates(name))
+
+
+def ends_a_list(passage: Passage) -> bool:
+    """A sentence or an address."""
+    text = passage.text.rstrip()
+    if passage.has(*_NEWS) and not passage.has(Cue.FINAL_SALE):
+        return True
+    if text.endswith(("!", "?", ",")) or (text.endswith(".") and not text.endswith("..") and text.count(" ") > 3):
+        return True
+    # Marketplace titles are long, and may hold one such word.
+    tolerated = 1 if passage.has(Cue.PRODUCT) and len(text) > 45 else 0
+    return len({tag.start for tag in passage.find(Cue.PROSE)}) > tolerated or bool(_POSTCODE.search(text))
+
+
+def is_variant(name: Passage) -> bool:
+    if name.has(Cue.PRODUCT, Cue.NOT_GOODS_ITEM):
+        return False
+    is_options = bool(re.search(r" [/·|] ", name.text)) and len(name.text) < 35
+    return is_options or ":" in name.text[:12] or name.is_only(Cue.VARIANT, Cue.FINAL_SALE, Cue.PREORDER)

@@ -23,7 +23,7 @@ def demo_mails(now: datetime) -> list[tuple[bytes, datetime]]:
 
     story = tomllib.loads(re.sub(r"\{\+(\d+)\}", written_date, (_HERE / "mailbox.toml").read_text(encoding="utf-8")))
     layout = Template((_HERE / "shop_mail.html").read_text(encoding="utf-8"), autoescape=True)
-    mails = []
+    mails: list[tuple[bytes, datetime]] = []
     for entry in sorted(story["mails"], key=lambda entry: -entry["days_ago"]):
         sent = now.replace(hour=11, minute=len(mails), second=0) - timedelta(days=entry["days_ago"])
         mails.append((_compose(entry, story["senders"][entry["sender"]], sent, layout), sent))

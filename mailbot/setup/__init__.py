@@ -1,0 +1,1 @@
+"""Getting a mailbox connected, checked and watched without anyone starting the worker."""

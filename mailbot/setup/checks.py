@@ -1,0 +1,112 @@
+"""What `doctor` looks at. Nothing here sends mail or changes the mailbox."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from mailbot.account import Account
+from mailbot.accounts import Accounts
+from mailbot.errors import MailbotError
+from mailbot.mail.folders import Folder, Role, folder_advice, having, to_read
+from mailbot.mail.gmail import size_advice
+from mailbot.mail.login import Login
+from mailbot.mail.mailbox import Mailbox
+from mailbot.mail.smtp import try_smtp
+from mailbot.settings import Settings, load_settings
+from mailbot.wording import count
+from mailbot.worker.step import login_for
+
+_CLOCK_TOLERANCE = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    text: str  # for a fault, its cause and its fix
+    is_fault: bool = False
+
+
+def examine(address: str | None) -> Iterator[Finding]:
+    """Every account, or the one named. A check that depends on one that failed is left out."""
+    subject = "Settings"
+    try:
+        settings = load_settings()
+        yield Finding(subject, f"The data folder is {settings.home}.")
+        subject = "Database"
+        accounts = Accounts(settings)
+        yield _check(subject, lambda: _database(accounts))
+        subject = "Account"
+        for account in (not address and accounts.all()) or [accounts.choose(address)]:
+            yield from _examine_account(account)
+    except MailbotError as error:
+        yield Finding(subject, str(error), is_fault=True)
+
+
+def _check(subject: str, check: Callable[[], str]) -> Finding:
+    try:
+        return Finding(subject, check())
+    except MailbotError as error:
+        return Finding(subject, str(error), is_fault=True)
+
+
+def _database(accounts: Accounts) -> str:
+    with accounts.database.transaction() as connection:
+        if not accounts.database.is_sqlite:
+            return "PostgreSQL answers, and its tables are up to date."
+        if connection.exec_driver_sql("PRAGMA quick_check").scalar() != "ok":
+            raise MailbotError("It is damaged: move it aside, then run `mailbot restore` with a backup.")
+    return "SQLite is sound, writable and up to date."
+
+
+def _examine_account(account: Account) -> Iterator[Finding]:
+    try:
+        login = login_for(account)
+    except MailbotError as error:
+        yield Finding("Account", f"{account.address}: {error}" if account.address else str(error), is_fault=True)
+        return
+    yield Finding("Account", f"{account.address}, by {'OAuth' if login.is_oauth else 'password'}.")
+    yield from _examine_mailbox(login)
+    yield _check("SMTP", lambda: _smtp(account.settings))
+
+
+def _examine_mailbox(login: Login) -> Iterator[Finding]:
+    try:
+        with Mailbox.connect(login) as mailbox:
+            folders = mailbox.folders()
+            yield Finding("IMAP login", f"{login.settings.imap_host} accepts it.")
+            yield _check("Folders", lambda: _folders(mailbox, folders))
+            yield _check("Clock", lambda: _clock(login.settings, _last_arrival(mailbox)))
+    except MailbotError as error:
+        yield Finding("IMAP login", str(error), is_fault=True)
+
+
+def _folders(mailbox: Mailbox, folders: list[Folder]) -> str:
+    advice = folder_advice(folders, mailbox.is_gmail)
+    if not advice and mailbox.is_gmail:
+        advice = size_advice(mailbox.open(having(folders, Role.ALL)[0].name))
+    if advice:
+        raise MailbotError(advice)
+    names = [folder.name for folder in to_read(folders)]
+    listed = ", ".join(names) if len(names) <= 4 else count(len(names), "folder")
+    has_label = mailbox.open("INBOX", to_label=True).takes_label
+    return f"It reads {listed}." + ("" if has_label else " The server takes no labels, so none is set.")
+
+
+def _last_arrival(mailbox: Mailbox) -> datetime | None:
+    """IMAP has no way to ask the time, but the server dates each mail by its own clock."""
+    next_uid = mailbox.open("INBOX").next_uid
+    newest = mailbox.envelopes(mailbox.uids(max(next_uid - 20, 1), next_uid), ["Date"])
+    return max((envelope.received for envelope in newest), default=None)
+
+
+def _clock(settings: Settings, last_arrival: datetime | None) -> str:
+    now = datetime.now(UTC)
+    reading = f"{now.astimezone(settings.zone):%a %d %b %Y %H:%M} in {settings.zone}"
+    if last_arrival and last_arrival - now > _CLOCK_TOLERANCE:
+        raise MailbotError(f"It shows {reading}, which is before the newest mail arrived: turn on automatic time.")
+    return f"It shows {reading}. If your own does not, set the clock or MAILBOT_TIMEZONE."
+
+
+def _smtp(settings: Settings) -> str:
+    try_smtp(settings)
+    return f"{settings.smtp_host} accepts the login."

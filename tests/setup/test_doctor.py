@@ -1,0 +1,55 @@
+"""`doctor` names each fix."""
+
+from datetime import UTC, datetime, timedelta
+
+from tests import mails
+
+
+def verdicts(done):
+    return {line[5:16].strip(): line[:3].strip() for line in done.stdout.splitlines()}
+
+
+def fixes(done):
+    return [line for line in done.stdout.splitlines() if line.startswith("FIX")]
+
+
+def test_a_sound_set_up_passes_every_check_and_is_left_as_it_was(server, mailbot):
+    server.deliver(mails.confirmation(on="2026-03-02"))
+    done = mailbot("doctor", env=server.oauth_env())
+    checks = ["Settings", "Database", "Account", "IMAP login", "Folders", "Clock", "SMTP"]
+    assert verdicts(done) == dict.fromkeys(checks, "ok")
+    assert (server.sent, server.seen()) == ([], [])
+
+
+def test_with_no_login_it_names_login(mailbot):
+    (fix,) = fixes(mailbot("doctor", code=1))
+    assert "mailbot login" in fix
+
+
+def test_a_bad_setting_is_named(mailbot):
+    (fix,) = fixes(mailbot("doctor", env={"MAILBOT_DIGEST_TIME": "breakfast"}, code=1))
+    assert "MAILBOT_DIGEST_TIME" in fix
+
+
+def test_a_damaged_database_is_named(mailbot, home):
+    home.mkdir()
+    (home / "mailbot.db").write_text("not a database" * 100)
+    assert verdicts(mailbot("doctor", code=1)) == {"Settings": "ok", "Database": "FIX"}
+
+
+def test_smtp_is_tried_although_imap_is_down(sandbox, mailbot):
+    sandbox.stop_imap()
+    found = verdicts(mailbot("doctor", env=sandbox.env(), code=1))
+    assert (found["IMAP login"], found["SMTP"]) == ("FIX", "ok")
+
+
+def test_hidden_all_mail_and_a_slow_clock_are_both_found(sandbox, mailbot):
+    sandbox.hide("All Mail")
+    sandbox.deliver(mails.confirmation(on="2026-03-02"), received=datetime.now(UTC) + timedelta(days=2))
+    folders, clock = fixes(mailbot("doctor", env=sandbox.env(), code=1))
+    assert "Show in IMAP" in folders
+    assert "automatic time" in clock
+
+
+def test_on_postgresql_the_database_check_passes(sandbox, mailbot, postgres_url):
+    assert "PostgreSQL answers" in mailbot("doctor", env=sandbox.env() | {"DATABASE_URL": postgres_url}).stdout

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mailbot.conversation.incoming import Handling, handle_own_mail
+from mailbot.errors import MailbotError
 from mailbot.intake import RawMail, read_for
 from mailbot.mail.bodies import WHOLE_UP_TO, download
 from mailbot.mail.faults import RefusedError
@@ -58,8 +59,10 @@ def _obey(visit: Visit, sighting: Sighting) -> None:
             try:
                 in_sent = sighting.task == Task.OBEY
                 handling = handle_own_mail(visit.account, mail.content, in_sent=in_sent, now=visit.clock())
-            except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
-                log_surprise(visit.account, error)  # one reply that trips over a bug must not hold up all the rest
+            except MailbotError:
+                raise
+            except Exception as error:  # one reply that trips over a bug must not hold up all the rest
+                log_surprise(visit.account, error)
                 return
             if handling is Handling.READ:  # such as a receipt that the owner forwarded to themselves
                 _record(visit, {sighting: mail})

@@ -105,7 +105,10 @@ class Worker(threading.Thread):
         while not watch.wait(GLANCE_SECONDS):
             if self._stopping.is_set() or self._ticked.is_set() or time.monotonic() >= until:
                 return
-            if account.ledger.revision() != revision or account.health.pulse().scan_requested:
+            if account.health.pulse().scan_requested:
+                self._send_at = 0  # whoever asks may have just mended what kept mail from going
+                return
+            if account.ledger.revision() != revision:
                 return
 
     def _write(self, *, after_scan: bool) -> None:

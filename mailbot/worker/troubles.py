@@ -7,7 +7,7 @@ from datetime import datetime
 
 from mailbot.account import Account
 from mailbot.errors import MailbotError
-from mailbot.mail.faults import BusyError, LoginRefusedError, MailError, SetupError
+from mailbot.mail.faults import BusyError, LoginRefusedError, MailError, RefusedError, SetupError
 from mailbot.store.database import StorageError
 from mailbot.store.health import NEEDS_LOGIN
 
@@ -17,7 +17,7 @@ SENDING = "smtp"
 READING = (NEEDS_LOGIN, "imap", "worker")  # the kinds of problem that a good scan disproves
 
 # Seconds: the first pause, and the ceiling that it doubles up to.
-_PAUSES = {LoginRefusedError: (60, 1800), BusyError: (4, 900), Exception: (1, 120)}
+_PAUSES = {LoginRefusedError: (60, 1800), BusyError: (4, 900), RefusedError: (4, 300), Exception: (1, 120)}
 _FAILURES_TO_LAST = 3
 
 
@@ -33,7 +33,7 @@ class Backoff:
         return min(first << (self._failures - 1), ceiling)
 
     def is_lasting(self, error: Exception) -> bool:
-        return isinstance(error, SetupError) or self._failures >= _FAILURES_TO_LAST
+        return isinstance(error, SetupError | RefusedError) or self._failures >= _FAILURES_TO_LAST
 
     def reset(self) -> None:
         self._failures = 0

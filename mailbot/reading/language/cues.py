@@ -130,6 +130,7 @@ class Cue(StrEnum):
     GENERAL = auto()
     EXCEPT = auto()
     SINCE = auto()
+    SINCE_THE_RETURN = auto()
     COUNTS_FROM = auto()
     ANCHOR_END = auto()
     PERIOD = auto()  # "the window", in a sentence that only says when it starts

@@ -60,7 +60,10 @@ def _parts_two_topics(sentence: Passage, mark: re.Match[str]) -> bool:
 def _soft_break(sentence: Passage, start: int, end: int) -> int:
     comma = sentence.folded.find(",", start, end)
     joins = [tag.start for tag in sentence.find(Cue.AND, Cue.OR) if start <= tag.start < end]
-    return comma if comma >= 0 else joins[-1] if joins else start
+    if comma >= 0 or joins:
+        return comma if comma >= 0 else joins[-1]
+    # In "our 2-year warranty", the word after the value is its subject.
+    return next((tag.end for tag in sentence.find(*_SUBJECTS) if 0 <= tag.start - start <= 1 and tag.end <= end), start)
 
 
 def is_lookalike(clause: Clause) -> bool:

@@ -50,6 +50,8 @@ def _is_a_deadline(written: WrittenDate, clause: Clause) -> bool:
         return False
     if sentence.just_before(written.start, Cue.UNTIL, reach=8):
         return True
+    if clause.words.has(Cue.NEGATION, Cue.FINAL_SALE) and sentence.just_before(written.start, Cue.TIME_LIMIT):
+        return True  # "no returns after 1 April"
     return any(tag.start < written.start for tag in sentence.find(Cue.DEADLINE)) or (
         clause.words.has(Cue.DEADLINE) and len(find_dates(clause.words)) == 1
     )

@@ -18,7 +18,8 @@ from mailbot.reading.policy.clauses import (
 from mailbot.reading.policy.quotes import quote_around
 
 STATUTORY_DAYS = 14
-PLAUSIBLE_DAYS = range(2, 1100)
+USUAL_DAYS = range(7, 367)
+POSSIBLE_DAYS = range(2, 1100)  # believed only in the plainest wording
 
 
 @dataclass(frozen=True)
@@ -61,16 +62,24 @@ def offers_in(sentence: Passage, before: Passage | None, after: Passage | None) 
 
 
 def _is_a_window(duration: Duration, clause: Clause, anchor: Anchor | None, before: Passage | None) -> bool:
-    if duration.is_range or duration.days not in PLAUSIBLE_DAYS or is_lookalike(clause):
+    words = clause.words
+    plausible = POSSIBLE_DAYS if words.has(Cue.RETURNED_WITHIN) else USUAL_DAYS
+    if duration.is_range or duration.days not in plausible or is_lookalike(clause):
         return False
-    sentence = clause.sentence
-    if sentence.just_before(duration.start, Cue.EXTRA, Cue.FORMERLY, reach=2) or clause.words.has(Cue.AGO):
+    if _is_another_span(duration, clause.sentence) or words.has(Cue.AGO):
         return False
-    if any(0 <= tag.start - duration.end <= 1 for tag in sentence.find(Cue.EXTRA)):
-        return False
-    if speaks_of_returning(clause.words) or carries_on_about_returns(clause, before):
+    if not anchor and any(tag.start + clause.start > duration.end for tag in words.find(Cue.FINAL_SALE)):
+        return False  # "lasts 12 months and cannot be returned"
+    if speaks_of_returning(words) or carries_on_about_returns(clause, before):
         return True
-    return clause.words.has(Cue.RETURN_IF_RECEIVED) and anchor is Anchor.DELIVERY
+    return words.has(Cue.RETURN_IF_RECEIVED) and anchor is Anchor.DELIVERY
+
+
+def _is_another_span(duration: Duration, sentence: Passage) -> bool:
+    """One that is added to the window, was replaced by it, or counts from the return itself."""
+    if sentence.just_before(duration.start, Cue.EXTRA, Cue.FORMERLY, reach=2):
+        return True
+    return any(0 <= tag.start - duration.end <= 1 for tag in sentence.find(Cue.EXTRA, Cue.SINCE_THE_RETURN))
 
 
 def _anchor_nearby(

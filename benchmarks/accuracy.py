@@ -1,0 +1,146 @@
+"""How well the `mailbot` command reads the model-labelled mail in labelled/. `-v` lists each miss."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from datetime import date, timedelta
+from decimal import Decimal
+from pathlib import Path
+
+from tests import mails
+
+LABELLED = Path(__file__).parent / "labelled"
+SENT = date(2026, 3, 2)  # the day of the single mails, and of the confirmation that each sentence is put into
+
+
+class Tally:
+    """For each measure, what was checked and whether it was right."""
+
+    def __init__(self):
+        self.checks = defaultdict(list)
+
+    def note(self, measure, is_right, about):
+        self.checks[measure].append((bool(is_right), about))
+
+    def share(self, measure):
+        return sum(is_right for is_right, _ in self.checks[measure]) / len(self.checks[measure])
+
+    def misses(self):
+        return [f"{name}: {about}" for name, checks in self.checks.items() for right, about in checks if not right]
+
+    def note_card(self, label, card, about):
+        for name, wanted in label.items():
+            if name != "about":
+                found = card.get("item_summary" if name == "item_words" else name)
+                measure = "deadlines" if name == "return_by_date" and wanted else "fields"
+                self.note(measure, _is_same(name, wanted, found), f"{about}: {name} is {found}, not {wanted}")
+        if "return_by_date" in label:
+            found, wanted = card.get("return_by_date"), label["return_by_date"]
+            self.note("never late", not found or (wanted and found <= wanted), f"{about}: {found}, not {wanted}")
+
+
+def _is_same(name, wanted, found):
+    if not wanted or not found:
+        return not wanted and not found
+    if name == "item_words":
+        return any(word.lower() in found.lower() for word in wanted)
+    if name == "tracking_numbers":
+        return set(wanted) == set(found)
+    return Decimal(wanted) == Decimal(found) if name == "amount" else wanted == found
+
+
+def _mailbot(home, *arguments):
+    own = {"MAILBOT_HOME": str(home), "MAILBOT_USE_CATALOG": "false", "MAILBOT_TIMEZONE": "America/New_York"}
+    outer = {name: value for name, value in os.environ.items() if not name.startswith(("MAILBOT_", "DATABASE_URL"))}
+    command = [sys.executable, "-m", "mailbot", *map(str, arguments)]
+    return subprocess.run(command, env=outer | own, capture_output=True, text=True, check=True).stdout
+
+
+def _explained(home, files):
+    return [json.loads(line) for line in _mailbot(home, "explain", "--json", "--today", SENT, *files).splitlines()]
+
+
+def _rows(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def _take_card(label, cards):
+    """Removes and returns the card that shares the most of the label's keys."""
+
+    def shared(card):
+        names = ("order_id", "tracking_numbers", "amount", "merchant_domain")
+        return [bool(label.get(name)) and _is_same(name, label[name], card[name]) for name in names]
+
+    best = max(cards, key=shared, default=None)
+    if best is None or not any(shared(best)):
+        return {}
+    cards.remove(best)
+    return best
+
+
+def score_single_mails(tally, folder, home):
+    labels = _rows(folder / "labels.jsonl")
+    for label, answer in zip(labels, _explained(home, [folder / each["file"] for each in labels]), strict=True):
+        about = f"{label['file']} is {answer['outcome']}"
+        if "ignored" in label["outcome"]:
+            tally.note("no false card", answer["outcome"] != "order" or "order" in label["outcome"], about)
+            continue
+        tally.note("found", answer["outcome"] in label["outcome"], about)
+        if "email_type" in label:
+            tally.note("type", answer["email_type"] == label["email_type"], f"{about}, {answer['email_type']}")
+        for order in label.get("orders", ()):
+            tally.note_card(order, _take_card(order, answer["orders"]), label["file"])
+
+
+def score_sentences(tally, path, home):
+    rows = _rows(path)
+    files = [home / f"{number}.eml" for number in range(len(rows))]
+    for file, row in zip(files, rows, strict=True):
+        file.write_bytes(mails.confirmation(on=SENT, policy=row["text"]))
+    for row, answer in zip(rows, _explained(home, files), strict=True):
+        label, card = row["expect"], next(iter(answer["orders"]), {})
+        days = label.get("return_window_days")
+        latest = str(SENT + timedelta(days)) if days else label.get("return_by_date")
+        is_right = card and all(_is_same(name, wanted, card[name]) for name, wanted in label.items())
+        tally.note("sentences read" if any(label.values()) else "lookalikes refused", is_right, row["text"])
+        found = card.get("return_by_date")
+        tally.note("never late", not found or (latest and found <= latest), row["text"])
+
+
+def score_mailbox(tally, folder, home):
+    expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+    _mailbot(home, "import", folder / "mail.mbox")
+    cards = json.loads(_mailbot(home, "orders", "--json", "--today", expected["today"]))
+    for label in sorted(expected["cards"], key=lambda label: not label.get("order_id")):
+        card, about = _take_card(label, cards), f"{label.get('merchant_domain')} {label.get('order_id')}"
+        tally.note("found", card, about)
+        if card:
+            tally.note("no false card", True, about)
+            tally.note_card(label, card, about)
+    for card in cards:
+        tally.note("no false card", False, f"{card['merchant_domain']} {card['order_id']}")
+
+
+def measure():
+    tally = Tally()
+    for folder in sorted(path for path in LABELLED.iterdir() if path.is_dir()):
+        with tempfile.TemporaryDirectory() as home:
+            score_single_mails(tally, folder / "single", Path(home))
+            score_sentences(tally, folder / "sentences.jsonl", Path(home))
+            score_mailbox(tally, folder / "mailbox", Path(home))
+    return tally
+
+
+def main():
+    tally = measure()
+    if "-v" in sys.argv:
+        print(*tally.misses(), sep="\n")
+    for name, checks in sorted(tally.checks.items()):
+        print(f"{name:<20}{tally.share(name):>7.1%} of {len(checks)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""First scans, passes with nothing new, and how both grow with the mailbox."""
+
+import json
+
+from benchmarks.rig import MAILBOT, Row, rig_with
+from benchmarks.synthetic import others, purchases
+
+PURCHASES, OTHERS = 2000, 100_000
+ROUNDS = 2
+
+
+def first_scan(rig, cards):
+    """A scan that is quick because it misses orders must not count."""
+    rig.forget()
+    cost = rig.run(*MAILBOT, "run", "--once")
+    orders = json.loads(rig.run(*MAILBOT, "orders", "--json").output)
+    if (dated := sum(bool(order["delivery_date"] and order["return_by_date"]) for order in orders)) != cards:
+        raise RuntimeError(f"The scan gave {dated} delivered cards with a deadline, not {cards}")
+    return cost
+
+
+def passes(rig, number):
+    cost = rig.run("-m", "benchmarks.passes", str(number))
+    return json.loads(cost.output) | {"bodies": cost.bodies}
+
+
+def against_the_bare_script(rig):
+    rounds = [(rig.run("-m", "benchmarks.bare"), first_scan(rig, PURCHASES // 2)) for _ in range(ROUNDS)]
+    bare, bot = (PURCHASES / min(cost.seconds for cost in costs) for costs in zip(*rounds, strict=True))
+    figure = f"{bot / bare:.2f} of its rate ({bot:.0f} and {bare:.0f} mails/s)"
+    yield Row("Backfill of 2,000 purchases, against the bare script", figure, "at least 0.5", bot / bare >= 0.5)
+
+
+def listing(rig):
+    seconds = min(rig.run(*MAILBOT, "orders").seconds for _ in range(3))
+    yield Row("`mailbot orders` with 1,000 cards", f"{seconds:.2f} s", "under 1 s", seconds < 1)
+
+
+def many_passes(rig):
+    growth = passes(rig, 1000)["growth"]
+    yield Row("Memory over 1,000 passes", f"{growth:+.1f} MB", "not growing (under 2 MB)", growth < 2)
+
+
+def among_other_mail(rig):
+    """Call it after a scan of the purchases alone. It leaves the big mailbox, scanned."""
+    small = passes(rig, 50)
+    rig.fill(others(OTHERS))
+    cost = first_scan(rig, PURCHASES // 2)
+    share = (cost.bodies - PURCHASES) / OTHERS
+    figure = f"{cost.bodies - PURCHASES} ({share:.2%}), in a scan of {cost.seconds:.0f} s"
+    yield Row("Among 100,000 other mails: their bodies fetched", figure, "under 1%", share < 0.01)
+    yield Row("Peak memory of that scan", f"{cost.peak_megabytes:.0f} MB", "under 250 MB", cost.peak_megabytes < 250)
+    big = passes(rig, 50)
+    bodies = small["bodies"] + big["bodies"]
+    yield Row("A pass with nothing new: bodies fetched", str(bodies), "none", bodies == 0)
+    figure = f"{small['seconds'] * 1000:.0f} ms and {big['seconds'] * 1000:.0f} ms"
+    is_flat = big["seconds"] < 2 * small["seconds"]
+    yield Row("Its time with 2,000 and 102,000 mails", figure, "independent (under twice)", is_flat)
+
+
+def ten_times_as_much():
+    """Light mails, so that the bot's own bookkeeping is most of the time. Start-up is taken off."""
+    scans, listings = [], []
+    for cards in (0, 400, 4000):
+        with rig_with(purchases(2 * cards, filler_rows=0)) as rig:
+            scans.append(first_scan(rig, cards).seconds)
+            listings.append(min(rig.run(*MAILBOT, "orders").seconds for _ in range(3)))
+    yield _growth("Scanning ten times the mail and orders (4,000 orders)", *scans)
+    yield _growth("Listing ten times the orders (4,000)", *listings)
+
+
+def _growth(measure, empty, small, big):
+    factor = (big - empty) / (small - empty)
+    return Row(
+        measure, f"{factor:.1f} times ({small - empty:.2f} s, {big - empty:.2f} s)", "at most 12 times", factor <= 12
+    )

@@ -1,0 +1,39 @@
+"""Takes the running worker's step again and again, and prints what that costs as JSON."""
+
+import json
+import os
+import statistics
+import sys
+import time
+
+from benchmarks.rig import resident_megabytes
+from mailbot.accounts import Accounts
+from mailbot.mail.mailbox import Mailbox
+from mailbot.settings import load_settings
+from mailbot.worker.step import login_for, scan, write
+from mailbot.worker.visit import Visit, real_time
+
+WARM_UP = 20
+
+
+def main(passes):
+    account = Accounts(load_settings()).choose()
+    login = login_for(account)
+    with Mailbox.connect(login) as mailbox:
+        visit = Visit(account, mailbox)
+
+        def step():
+            start = time.perf_counter()
+            scan(visit, mailbox.folders())
+            write(account, login, real_time(), after_scan=True)
+            return time.perf_counter() - start
+
+        for _ in range(WARM_UP):
+            step()
+        before = resident_megabytes(os.getpid())
+        seconds = statistics.median(step() for _ in range(passes))
+        print(json.dumps({"seconds": seconds, "growth": resident_megabytes(os.getpid()) - before}))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

@@ -1,0 +1,71 @@
+"""Mail dated relative to today, and ways to see what the worker made of it."""
+
+import time
+from datetime import UTC, datetime, timedelta
+
+from tests.conversation.household import owner_mail, quoted
+from tests.mails import confirmation, mail
+
+
+def day(offset):
+    return (datetime.now(UTC) + timedelta(offset)).date()
+
+
+def order(order_id="48213", *, left=20, **options):
+    return confirmation(order_id, on=day(-3), policy=f"Return by {day(left):%B %d, %Y}.", **options)
+
+
+def expiring(order_id="48213", **options):
+    return order(order_id, left=4, **options)
+
+
+def chatter(number):
+    return mail(f"Photos from weekend {number}", "Here they are!", on=day(-1), sender="Kim <kim@example.org>")
+
+
+def reply(server, text):
+    """The owner's reply to the first digest."""
+    return owner_mail(f"{text}\n\n{quoted(server.sent[0])}", to=server.sent[0])
+
+
+def answers(server):
+    return [sent for sent in server.sent if sent["Auto-Submitted"] == "auto-replied"]
+
+
+def digests(server):
+    return [sent for sent in server.sent if sent["Auto-Submitted"] == "auto-generated"]
+
+
+def statuses(account):
+    return {card.order_id: card.status for card in account.ledger.cards(account.today())}
+
+
+def substance(account):
+    """The cards without the names that depend on the order of arrival."""
+    cards = [card.public() | {"order_key": None, "code": None} for card in account.ledger.cards(account.today())]
+    return sorted(cards, key=str)
+
+
+def problems(account):
+    return {problem.kind: problem.message for problem in account.health.problems()}
+
+
+def eventually(condition, seconds=30):
+    give_up = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < give_up, "it never came true"
+        time.sleep(0.05)
+    return result
+
+
+def at_rest(account):
+    """Waits until the running worker has taken a whole step that began after this call."""
+    asked = datetime.now(UTC)
+    account.health.request_scan()
+
+    def has_stepped():
+        pulse = account.health.pulse()
+        scanned, beaten = pulse.last_scan_at, pulse.heartbeat_at
+        return not pulse.scan_requested and scanned and beaten and asked < scanned < beaten
+
+    eventually(has_stepped)

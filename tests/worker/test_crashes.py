@@ -1,0 +1,88 @@
+"""The process is killed at the worst moments, and a new one carries on."""
+
+import random
+import threading
+
+import pytest
+
+from mailbot.worker.once import run_once
+from tests.servers import gmail
+from tests.worker.scenes import answers, chatter, digests, eventually, expiring, order, reply, statuses
+
+
+def kill_soon_after(sandbox, start_process, command, chance, *, skip=0):
+    """Runs a step, and kills it up to 30 ms after the server has received the command."""
+    killer = threading.Timer(chance.uniform(0, 0.03), lambda: process.kill())
+    fault = sandbox.before(command, lambda _: killer.start(), skip=skip)
+    process = start_process("--once")
+    process.communicate(timeout=60)
+    sandbox.faults.remove(fault)
+    if fault.hits:
+        killer.join()
+    return process.returncode != 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_backfill_that_is_killed_again_and_again_ends_as_an_undisturbed_one(sandbox, connect, start_process, seed):
+    order_ids, chance = [str(10_000 + number) for number in range(220)], random.Random(seed)
+    for number, order_id in enumerate(order_ids):
+        sandbox.deliver(order(order_id) if number % 20 else expiring(order_id))
+        sandbox.deliver(chatter(number))
+    account = connect(sandbox)
+    kills = [kill_soon_after(sandbox, start_process, "UID", chance, skip=chance.randrange(9)) for _ in range(3)]
+    assert any(kills)
+    run_once(account)
+    cards = account.ledger.cards(account.today())
+    assert sorted((card.order_id, len(card.source_email_ids)) for card in cards) == [(each, 1) for each in order_ids]
+    assert (len(sandbox.labelled()), len(sandbox.sent)) == (11, 1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_command_that_is_cut_off_is_applied_and_answered_once(sandbox, connect, start_process, seed):
+    sandbox.deliver(expiring())
+    run_once(account := connect(sandbox))
+    sandbox.send_as_owner(reply(sandbox, "returned 48213"))
+    assert kill_soon_after(sandbox, start_process, gmail.BODY_FETCH, random.Random(seed))
+    run_once(account)
+    assert (statuses(account), len(account.ledger.decisions())) == ({"48213": "returned"}, 1)
+    assert (len(answers(sandbox)), sandbox.labelled()) == (1, [])
+
+
+def test_mail_that_smtp_accepted_just_before_the_kill_is_not_sent_again(server, connect, start_process):
+    def step_killed_after_acceptance():
+        process = start_process("--once")
+        server.smtp.after_filing = lambda: (process.kill(), process.wait())
+        assert process.wait(60) != 0
+        server.smtp.after_filing = None
+        run_once(account)
+
+    server.deliver(order())
+    account = connect(server)
+    step_killed_after_acceptance()
+    server.send_as_owner(reply(server, "returned 48213"))
+    step_killed_after_acceptance()
+    assert (len(digests(server)), len(answers(server))) == (1, 1)
+
+
+def test_mail_that_was_killed_on_its_way_is_sent_at_the_next_start(sandbox, connect, start_process, monkeypatch):
+    async def die_unheard(*_):
+        process.kill()
+        return "451 4.3.0 Too late"
+
+    account = connect(sandbox)
+    with monkeypatch.context() as patch:
+        patch.setattr(sandbox.smtp, "handle_DATA", die_unheard)
+        process = start_process("--once")
+        assert process.wait(60) != 0
+    run_once(account)
+    assert len(sandbox.sent) == 1
+
+
+@pytest.mark.parametrize("command", ["LOGIN|AUTH", "IDLE", gmail.BODY_FETCH])
+def test_sigterm_ends_a_worker_that_waits_for_a_silent_server(sandbox, connect, start_process, command):
+    sandbox.deliver(order())
+    connect(sandbox)
+    silence, worker = sandbox.before(command, gmail.go_silent), start_process()
+    eventually(lambda: silence.hits)
+    worker.terminate()
+    assert worker.wait(5) == 0

@@ -137,7 +137,7 @@ def _user_policy(case: Case) -> Deadline | None:
     if not (rule := case.user_policy) or not rule.days:
         return None
     basis = f"Your rule for {case.order.merchant_name}: {count(rule.days, 'day')}."
-    return _counted(case, basis, DeadlineSource.USER_POLICY, rule.days, rule.starts)
+    return _counted(case, basis, DeadlineSource.USER_POLICY, rule.days, rule.starts, rule.months)
 
 
 def _stated_window(case: Case) -> Deadline | None:

@@ -51,6 +51,7 @@ class Decision(Value):
     purchase: Purchase | None = None
     shop: str | None = None  # its domain, or its name when no domain is known
     days: int | None = None
+    months: int | None = None  # when the rule was given in months, which never run past the calendar's
     starts: Anchor | None = None
     at: time | None = None
 

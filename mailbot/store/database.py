@@ -72,9 +72,13 @@ class Database:
             from sqlalchemy.dialects.postgresql import insert  # type: ignore[assignment]
         statement, key = insert(table), [column.name for column in table.primary_key]
         changes = {name: statement.excluded[name] for name in rows[0] if name not in (*key, *keep)}
-        upsert = statement.on_conflict_do_update(key, set_=changes) if changes else statement.on_conflict_do_nothing()
+        statement = (
+            statement.on_conflict_do_update(index_elements=key, set_=changes)
+            if changes
+            else statement.on_conflict_do_nothing()
+        )
         with self.transaction() as connection:
-            connection.execute(upsert, rows)
+            connection.execute(statement, rows)
 
     def migrate(self) -> None:
         known = sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("*.py"))

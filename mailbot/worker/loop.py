@@ -13,9 +13,10 @@ from mailbot.mail.login import Login
 from mailbot.mail.mailbox import Mailbox
 from mailbot.mail.watch import Watch
 from mailbot.store.locks import AccountLock
+from mailbot.store.outbox import SENDING
 from mailbot.worker.asking import Asking
 from mailbot.worker.step import login_for, scan, write
-from mailbot.worker.troubles import SENDING, Backoff, log_surprise, report, sentence_for
+from mailbot.worker.troubles import Backoff, log_surprise, report, sentence_for
 from mailbot.worker.visit import Progress, Visit, real_time, unreported
 
 log = logging.getLogger(__name__)

@@ -10,9 +10,10 @@ from mailbot.mail.faults import MailError
 from mailbot.mail.login import Login
 from mailbot.mail.mailbox import Mailbox
 from mailbot.store.locks import AccountLock
+from mailbot.store.outbox import SENDING
 from mailbot.worker.asking import Asking
 from mailbot.worker.step import login_for, scan, write
-from mailbot.worker.troubles import SENDING, report
+from mailbot.worker.troubles import report
 from mailbot.worker.visit import Clock, Progress, Visit, real_time, unreported
 
 log = logging.getLogger(__name__)

@@ -13,7 +13,6 @@ from mailbot.store.health import NEEDS_LOGIN
 
 log = logging.getLogger(__name__)
 
-SENDING = "smtp"
 READING = (NEEDS_LOGIN, "imap", "worker")  # the kinds of problem that a good scan disproves
 
 # Seconds: the first pause, and the ceiling that it doubles up to.

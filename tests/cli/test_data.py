@@ -3,10 +3,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from mailbot.store.locks import AccountLock
 from sqlalchemy import MetaData, func, select
 
 from mailbot.orders.decisions import Decision
+from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import Kind, Outbox, Outgoing
 from tests.mails import noon
 from tests.orders.facts import day, ordered, window

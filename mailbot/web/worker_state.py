@@ -1,0 +1,44 @@
+"""How an account's worker is doing, in one word."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from mailbot.account import Account
+from mailbot.store.health import NEEDS_LOGIN
+
+
+class WorkerState(StrEnum):
+    """The worst first."""
+
+    NEEDS_LOGIN = "needs_login"
+    STALLED = "stalled"
+    STOPPED = "stopped"
+    STARTING = "starting"
+    RUNNING = "running"
+    NOT_CONNECTED = "not_connected"
+
+    @property
+    def is_healthy(self) -> bool:
+        """A worker that was stopped on purpose, or never wanted, is no fault."""
+        return self not in (WorkerState.NEEDS_LOGIN, WorkerState.STALLED)
+
+
+def worker_state(account: Account, now: datetime) -> WorkerState:
+    pulse, faults = account.health.pulse(), [each.kind for each in account.health.problems() if each.is_fault]
+    # The login may be known only to another process, through its variables.
+    if not account.is_connected and not pulse.is_running(now):
+        return WorkerState.NEEDS_LOGIN if account.login_error else WorkerState.NOT_CONNECTED
+    if NEEDS_LOGIN in faults:
+        return WorkerState.NEEDS_LOGIN
+    if pulse.heartbeat_at is None:
+        return WorkerState.STOPPED
+    if not pulse.is_running(now) or pulse.is_stale(now) or (faults and not pulse.last_scan_at):
+        return WorkerState.STALLED
+    return WorkerState.RUNNING if pulse.last_scan_at else WorkerState.STARTING
+
+
+def faults_of(account: Account) -> list[str]:
+    """Each names its cause and the next step."""
+    faults = [problem.message for problem in account.health.problems() if problem.is_fault]
+    unusable_login = [account.login_error] if account.login_error and not account.is_connected else []
+    return list(dict.fromkeys(faults + unusable_login))

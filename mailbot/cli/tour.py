@@ -12,9 +12,12 @@ from mailbot.cli.table import cards_table
 from mailbot.demo.mails import OWNER
 from mailbot.demo.stage import Stage
 from mailbot.mail.folders import LABEL
+from mailbot.resources import EXTENSION
 from mailbot.sandbox.mailbox import ALL, INBOX, SENT, Mail
+from mailbot.web.addresses import pairing_link
 from mailbot.wording import count
 from mailbot.worker.once import run_once
+from mailbot.worker.process import run_until_stopped
 
 DIGEST_FILE = Path("return-watch-demo.html")
 REPLY = "returned the jacket"
@@ -22,7 +25,7 @@ REPLY = "returned the jacket"
 
 class Tour:
     def __init__(self, stage: Stage) -> None:
-        self._mailbox, self._account = stage.mailbox, stage.accounts.choose()
+        self._mailbox, self._accounts, self._account = stage.mailbox, stage.accounts, stage.accounts.choose()
 
     def first_scan(self) -> EmailMessage:
         """Gives the digest."""
@@ -44,6 +47,12 @@ class Tour:
         self._show_newest_mail()
         _heading("5. The label comes off")
         typer.echo(indent("\n".join(subject for subject in before if subject not in self._labelled()), "  - "))
+
+    def keep_serving(self) -> None:
+        _heading("6. The sidebar shows the same orders, until you press Ctrl-C")
+        typer.echo(f"  Open this link, or paste it into the extension from {EXTENSION}\n")
+        typer.echo(f"  {pairing_link(self._account)}\n")
+        run_until_stopped(self._accounts, None)
 
     def _mails(self, label: str) -> list[Mail]:
         return list(self._mailbox.contents(self._mailbox.folders[label]).values())

@@ -20,6 +20,7 @@ from mailbot.web import api
 from mailbot.web.addresses import Addresses
 from mailbot.web.guard import MAX_BODY_BYTES, TOO_LARGE, Entrance, Guard, refusal
 from mailbot.web.schemas import Health
+from mailbot.web.sidebar.routes import routes as sidebar_routes
 from mailbot.web.tokens import Tokens
 from mailbot.web.worker_state import WorkerState, worker_state
 
@@ -39,6 +40,7 @@ def build_app(accounts: Accounts) -> FastAPI:
         exception_handlers={RequestValidationError: _explain_invalid, **dict.fromkeys(_SENTENCES, _explain_unread)},
     )
     app.include_router(api.routes)
+    app.include_router(sidebar_routes)
 
     @app.head("/healthz", include_in_schema=False)
     @app.get("/healthz", responses={HTTPStatus.SERVICE_UNAVAILABLE.value: {"model": Health}})
@@ -54,7 +56,7 @@ def build_app(accounts: Accounts) -> FastAPI:
         return FileResponse(EXTENSION / "index.html")
 
     for folder in ("panel", "icons"):
-        app.mount(f"/{folder}", StaticFiles(directory=EXTENSION / folder, check_dir=False))
+        app.mount(f"/{folder}", StaticFiles(directory=EXTENSION / folder))
     return app
 
 

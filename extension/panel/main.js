@@ -1,0 +1,148 @@
+// Chooses the screen, keeps it current, and carries out what the user asks.
+
+import { requestScan, sendCommand } from "./api.js";
+import { showBadge } from "./badge.js";
+import { byId, focusOn, redraw, trackEdits, update } from "./dom.js";
+import { Feed } from "./feed.js";
+import { IS_EXTENSION, checkedPairing, loadPairing, savePairing } from "./pairing.js";
+import { detailScreen } from "./screens/detail.js";
+import { listScreen } from "./screens/lists.js";
+import { noticeBox, noticeOf, waitingScreen } from "./screens/notices.js";
+import { pairScreen } from "./screens/pair.js";
+import { settingsScreen } from "./screens/settings.js";
+import { hideToast, showToast } from "./toast.js";
+
+const POLL_MS = 2000;
+
+/** @type {Feed | null} */
+let feed = null;
+let whyUnpaired = "";
+/** What the screen was last drawn from. @type {unknown[]} */
+let drawnFrom = [];
+/** Where Back leads. */
+let lastList = { hash: "#watch", scrollY: 0, focus: "" };
+/** How many decisions there were when Undo was offered. @type {number | undefined} */
+let undoOfferedAt;
+let isSending = false;
+
+const openKey = () => /^#order\/(\w+)$/.exec(location.hash)?.[1] ?? "";
+const isOnList = () => !openKey() && location.hash !== "#settings";
+
+/** @returns {Child[]} */
+function screen() {
+  if (!feed) return pairScreen(pair, whyUnpaired);
+  const { glance, lists, detail, detailKey, failure, pairing } = feed;
+  if (location.hash === "#settings") return settingsScreen({ pairing, glance, lists, back: lastList.hash, run, unpair });
+  if (!glance || !lists) return waitingScreen(Boolean(failure), null);
+  if (!openKey()) return listScreen(glance, lists, location.hash === "#all");
+  if (detailKey !== openKey()) return waitingScreen(Boolean(failure), lastList.hash);
+  return detailScreen(detail, lastList.hash, run);
+}
+
+function draw() {
+  const { glance, lists, detail, detailKey, failure } = feed ?? {};
+  const sources = [feed, location.hash, lists, JSON.stringify(detail), detailKey, !failure, glance?.when_empty];
+  if (sources.some((source, place) => source !== drawnFrom[place])) redraw(byId("screen"), screen());
+  drawnFrom = sources;
+  update(byId("notice"), feed && noticeBox(noticeOf(feed)));
+  const scan = document.getElementById("scan");
+  if (scan) update(scan, failure ? "Offline" : glance?.scan);
+  byId("refresh").hidden = !feed;
+  if (undoOfferedAt !== undefined && undoOfferedAt !== lists?.decisions) clearToast();
+  if (IS_EXTENSION && feed) showBadge((!failure && glance) || "unknown");
+}
+
+async function reload() {
+  await feed?.load(openKey());
+  if (feed?.failure?.isWrongToken) {
+    await unpair("The worker no longer accepts this pairing. Run `mailbot pair` for a new link.");
+  }
+  draw();
+}
+
+function clearToast() {
+  undoOfferedAt = undefined;
+  hideToast();
+}
+
+/** @param {unknown} error */
+function showFailure(error) {
+  clearToast();
+  showToast(/** @type {Error} */ (error).message, { isFailure: true });
+}
+
+/** @type {Run} */
+async function run(command) {
+  if (!feed || isSending) return false;
+  isSending = true;
+  try {
+    const { done, message, undo } = await sendCommand(feed.pairing, command);
+    if (!done) throw new Error(message);
+    await reload();
+    undoOfferedAt = undo ? feed?.lists?.decisions : undefined;
+    showToast(message, { undo: undo ? () => run(undo) : null });
+    return true;
+  } catch (error) {
+    showFailure(error);
+    return false;
+  } finally {
+    isSending = false;
+  }
+}
+
+async function refresh() {
+  if (feed?.glance?.can_scan) await requestScan(feed.pairing).catch(showFailure);
+  await reload();
+}
+
+/** @param {string} pasted */
+async function pair(pasted) {
+  const pairing = await checkedPairing(pasted);
+  await savePairing(pairing);
+  feed = new Feed(pairing);
+  history.replaceState(null, "", "#watch");
+  await reload();
+}
+
+async function unpair(why = "") {
+  [feed, whyUnpaired] = [null, why];
+  await savePairing(null);
+  clearToast();
+  draw();
+}
+
+/** A pairing link that was opened rather than pasted. Its token leaves the address bar at once. */
+async function pairFromAddressBar() {
+  const link = location.href;
+  if (!location.hash.startsWith("#token=")) return;
+  history.replaceState(null, "", "#watch");
+  await pair(link).catch(showFailure);
+}
+
+/** @param {HashChangeEvent} event */
+async function navigate({ oldURL }) {
+  const from = new URL(oldURL).hash || "#watch";
+  const wasOnList = ["#watch", "#all"].includes(from);
+  if (wasOnList) lastList = { hash: from, scrollY, focus: document.activeElement?.id ?? "" };
+  clearToast();
+  await pairFromAddressBar();
+  draw();
+  const isBack = isOnList() && !wasOnList;
+  scrollTo(0, isBack ? lastList.scrollY : 0);
+  if (isBack || !isOnList()) focusOn(isBack ? lastList.focus : "");
+  await reload();
+}
+
+async function poll() {
+  if (!document.hidden) await reload();
+  setTimeout(poll, POLL_MS);
+}
+
+const saved = await loadPairing();
+feed = saved && new Feed(saved);
+history.scrollRestoration = "manual";
+trackEdits(byId("screen"));
+byId("refresh").onclick = refresh;
+addEventListener("hashchange", navigate);
+await pairFromAddressBar();
+poll();

@@ -1,0 +1,63 @@
+// One order: where it stands, why, and its history.
+
+import { element } from "../dom.js";
+import { actions, noteForm, windowForm } from "./actions.js";
+import { backLink, heading, section, standing } from "./parts.js";
+
+/** @param {Detail | null} detail @param {string} back @param {Run} run */
+export function detailScreen(detail, back, run) {
+  if (!detail) {
+    return [backLink(back), heading("This order is gone"), element("p", "muted", "It was removed, or its shop is ignored.")];
+  }
+  const { row, links } = detail;
+  return [
+    backLink(back),
+    element(
+      "div",
+      "box order",
+      element("div", "line", heading(element("bdi", {}, row.title)), element("span", "price", row.price)),
+      element("p", "muted", element("bdi", {}, row.shop), " · ", element("span", "code", detail.code)),
+      ...standing(row),
+      evidence(detail),
+      links.length > 0 && element("ul", "links", ...links.map((link) => element("li", {}, ...linked(link)))),
+      ...actions(detail, run),
+    ),
+    detail.asks_window && section("Find its deadline", windowForm(detail, run)),
+    section("Timeline", element("ol", "box timeline", ...detail.timeline.map(step))),
+    facts(detail),
+    section("Note", noteForm(detail, run)),
+  ];
+}
+
+/** @param {Detail} detail */
+function evidence({ quote, date_sum: sum, reasons }) {
+  const words = quote.map(({ text, is_marked: isMarked }) => (isMarked ? element("mark", {}, text) : text));
+  return element(
+    "div",
+    "evidence",
+    quote.length > 0 && element("blockquote", { dir: "auto" }, "“", ...words, "”"),
+    sum && element("p", {}, element("strong", {}, sum)),
+    ...reasons.map((reason) => element("p", {}, reason)),
+  );
+}
+
+/** With its host beside it, since a mail chose where it leads. @param {Link} link */
+function linked({ label, url, host }) {
+  if (!url) return [label];
+  return [element("a", { href: url, target: "_blank", rel: "noreferrer" }, label), " ", element("span", "muted", host)];
+}
+
+/** @param {Detail["timeline"][number]} event */
+function step({ day, what, is_ahead: isAhead }) {
+  return element("li", isAhead ? "ahead" : "", element("span", {}, what), " ", element("span", "muted", day));
+}
+
+/** @param {Detail} detail */
+function facts({ facts: known, mails }) {
+  const entries = Object.entries(known).flatMap(([label, values]) => [
+    element("dt", {}, label),
+    ...values.map((value) => element("dd", {}, value)),
+  ]);
+  if (mails.length) entries.push(element("dt", {}, "Mails"), ...mails.map((mail) => element("dd", {}, ...linked(mail))));
+  return entries.length > 0 && section("Details", element("dl", "box", ...entries));
+}

@@ -1,0 +1,27 @@
+// The windows that the user has taught, and which worker this is paired with.
+
+import { button, element } from "../dom.js";
+import { backLink, heading, section } from "./parts.js";
+
+const NO_RULES = "None yet. Open an order that has no deadline to teach its shop's window.";
+
+/** @param {{ pairing: Pairing, glance: Glance | null, lists: Lists | null, back: string, run: Run, unpair: () => unknown }} parts */
+export function settingsScreen({ pairing, glance, lists, back, run, unpair }) {
+  const rules = lists?.rules.map(({ shop, window: length, forget }, place) => {
+    const properties = { id: `rule-${place}`, className: "small", ariaLabel: `Remove the rule for ${shop}` };
+    return element("li", "box line", ...entry(shop, length, button("Remove", () => run(forget), properties)));
+  });
+  const leave = button("Unpair", unpair, { className: "small" });
+  const paired = entry(glance?.account ?? "Your worker", new URL(pairing.address).host, leave);
+  return [
+    backLink(back),
+    heading("Shop rules and pairing"),
+    rules && section("Your rules", rules.length ? element("ul", "rows", ...rules) : element("p", "box muted", NO_RULES)),
+    section("Paired with", element("div", "box line", ...paired)),
+  ];
+}
+
+/** @param {string} title @param {string} text @param {HTMLElement} action */
+function entry(title, text, action) {
+  return [element("div", {}, element("bdi", "title", title), element("p", "muted", text)), action];
+}

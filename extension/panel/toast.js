@@ -1,0 +1,21 @@
+// What came of the last action. It stays until it is closed, so that nobody has to hurry to Undo.
+
+import { button, byId, element, focusOn, sentence } from "./dom.js";
+
+/** @param {string} message @param {{ isFailure?: boolean, undo?: (() => unknown) | null }} [options] */
+export function showToast(message, { isFailure, undo } = {}) {
+  const box = element(
+    "div",
+    isFailure ? "toast failure" : "toast",
+    element("p", {}, ...(isFailure ? sentence(message) : [message])),
+    undo && button("Undo", undo),
+    button("×", hideToast, { ariaLabel: "Close", className: "close" }),
+  );
+  hideToast();
+  byId("toast").append(box);
+}
+
+export function hideToast() {
+  if (byId("toast").contains(document.activeElement)) focusOn("");
+  byId("toast").replaceChildren();
+}

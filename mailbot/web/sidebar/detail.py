@@ -1,0 +1,97 @@
+"""One order, with its evidence and all that can be done about it."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from mailbot.account import Account
+from mailbot.conversation.views import CardView, Reply
+from mailbot.orders.card import Card
+from mailbot.orders.decisions import Action
+from mailbot.web.sidebar.highlight import QuotePart, highlighted
+from mailbot.web.sidebar.lists import Row, row_of
+from mailbot.wording import full_day
+
+_LINK_LABELS = {"Original mail": "View email"}
+_UNDO_LABELS = {
+    Action.RETURNED_PARTLY: "partly returned",
+    Action.DISMISSED: "keep",
+    Action.DEADLINE: "your date",
+    Action.ADD: "adding this order",
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    day: str
+    what: str
+    is_ahead: bool
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    url: str | None
+    host: str | None = None
+
+
+@dataclass(frozen=True)
+class Detail:
+    row: Row
+    code: str
+    today: date
+    last_day: date | None
+    quote: list[QuotePart]
+    date_sum: str | None
+    reasons: list[str]
+    timeline: list[Step]
+    facts: dict[str, tuple[str, ...]]
+    links: list[Link]
+    mails: list[Link]
+    note: str | None
+    buttons: list[Reply]
+    undo: Reply | None
+    asks_delivery: bool
+    asks_window: bool
+    is_being_checked: bool
+
+
+def detail_of(account: Account, card: Card, today: date) -> Detail:
+    view = CardView(account, card, today)
+    asks_window = card.is_open and not (card.return_by_date or card.final_sale or card.partial)
+    # Such a card's own basis explains a reply command, where the sidebar has a form.
+    basis = "No mail states a return window." if asks_window and not card.policy_link else card.basis
+    by_model = ["Read by Gemini, and checked against the mail."] if card.read_by_model else []
+    return Detail(
+        row=row_of(card, today),
+        code=card.code,
+        today=today,
+        last_day=card.return_by_date,
+        quote=highlighted(card),
+        date_sum=card.date_sum,
+        reasons=[basis, *by_model, *card.caveats],
+        timeline=[Step(full_day(event.day, today), event.what, event.day > today) for event in card.timeline],
+        facts=_facts(card),
+        links=[Link(_LINK_LABELS.get(link.label, link.label), link.url, link.host) for link in view.links],
+        mails=[Link(*mail) for mail in view.mails],
+        note=card.notes,
+        buttons=view.replies,
+        undo=_undo(account, card),
+        asks_delivery=view.delivered_reply is not None,
+        asks_window=asks_window,
+        is_being_checked=asks_window and not account.mails.checks_requested().isdisjoint(card.source_email_ids),
+    )
+
+
+def _facts(card: Card) -> dict[str, tuple[str, ...]]:
+    facts = {
+        "Order number": tuple(filter(None, (card.order_id, *card.other_order_ids))),
+        "Items": card.items if len(card.items) > 1 else (),
+        "Tracking": card.tracking_numbers,
+    }
+    return {label: values for label, values in facts.items() if values}
+
+
+def _undo(account: Account, card: Card) -> Reply | None:
+    refs = {*card.refs, *card.source_email_ids}
+    actions = [decision.action for decision in account.ledger.decisions() if not refs.isdisjoint(decision.refs)]
+    return Reply(f"Undo “{_UNDO_LABELS.get(actions[-1], actions[-1])}”", f"undo {card.code}") if actions else None

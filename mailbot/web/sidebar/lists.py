@@ -1,0 +1,105 @@
+"""The watch list, all purchases, and the windows that the user has taught."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from mailbot.account import Account
+from mailbot.conversation.digest import MAY_HAVE_CLOSED_DAYS, is_on_its_eve
+from mailbot.conversation.finding import is_recent
+from mailbot.conversation.shops import shop_in
+from mailbot.conversation.views import CardView, by_urgency
+from mailbot.orders.card import Card, Status
+from mailbot.orders.counting import EVENT_NAMES
+from mailbot.orders.decisions import Decision, preferences_from, shop_handle
+from mailbot.orders.totals import sums_text, totals_of
+from mailbot.web.search import searchable
+from mailbot.wording import count, short_day
+
+_EXPIRING, _ACTIVE, _LAPSED, _AWAITED = _HEADINGS = ("Expiring soon", "Active", "May have closed", "Refund awaited")
+
+
+@dataclass(frozen=True)
+class Row:
+    key: str
+    title: str
+    shop: str
+    price: str | None
+    bought: str
+    when: str
+    time_left: str | None
+    tone: str
+    remarks: list[str]
+    is_open: bool
+    words: str  # what a search looks through
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    keys: list[str]
+
+
+@dataclass(frozen=True)
+class Rule:
+    shop: str
+    window: str
+    forget: str  # the command that removes it
+
+
+@dataclass(frozen=True)
+class Lists:
+    returnable: str
+    sections: list[Section]
+    rows: list[Row]  # newest purchase first
+    rules: list[Rule]
+    decisions: int  # when it changes, an Undo on offer would take back something else
+
+
+def lists_of(account: Account, today: date) -> Lists:
+    cards, decisions = account.ledger.cards(today), account.ledger.decisions()
+    keys: dict[str, list[str]] = {heading: [] for heading in _HEADINGS}
+    for card in by_urgency(cards):
+        if heading := _heading_for(card, today):
+            keys[heading].append(card.order_key)
+    return Lists(
+        returnable=sums_text(totals_of(cards).returnable),
+        sections=[Section(*section) for section in keys.items() if section[1]],
+        rows=[row_of(card, today) for card in cards],
+        rules=[_rule(decision) for decision in preferences_from(decisions).policies.values()],
+        decisions=len(decisions),
+    )
+
+
+def row_of(card: Card, today: date) -> Row:
+    view = CardView(None, card, today)
+    return Row(
+        key=card.order_key,
+        title=view.title,
+        shop=view.shop,
+        price=view.price,
+        bought=short_day(card.purchase_date, today),
+        when=view.when,
+        time_left=view.time_left,
+        tone=view.tone,
+        remarks=view.remarks,
+        is_open=card.is_open,
+        words=searchable(card),
+    )
+
+
+def _heading_for(card: Card, today: date) -> str | None:
+    if card.status is Status.EXPIRING_SOON or is_on_its_eve(card, today):
+        return _EXPIRING
+    if card.is_open and card.return_by_date:
+        return _ACTIVE
+    if card.refund.awaited_since and is_recent(card, today):
+        return _AWAITED
+    return _LAPSED if card.may_have_closed and (card.days_remaining or 0) >= -MAY_HAVE_CLOSED_DAYS else None
+
+
+def _rule(decision: Decision) -> Rule:
+    shop = shop_in(decision)
+    length = count(decision.months, "month") if decision.months else count(decision.days or 0, "day")
+    start = f" from {EVENT_NAMES[decision.starts]}" if decision.starts else ""
+    # A shop chooses its own name, which could hold a second command. Its handle is a single word.
+    return Rule(shop.name, length + start, f"policy {shop.domain or shop_handle(shop.name)} forget")

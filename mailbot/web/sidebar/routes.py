@@ -1,0 +1,29 @@
+"""The sidebar's own routes. They change with the extension."""
+
+from datetime import UTC, datetime
+
+from fastapi import APIRouter
+
+from mailbot.web.guard import Caller
+from mailbot.web.search import one_card
+from mailbot.web.sidebar.detail import Detail, detail_of
+from mailbot.web.sidebar.glance import Glance, glance_at
+from mailbot.web.sidebar.lists import Lists, lists_of
+
+routes = APIRouter(prefix="/api/sidebar", include_in_schema=False)
+
+
+@routes.get("/glance")
+def show_glance(account: Caller) -> Glance:
+    return glance_at(account, datetime.now(UTC))
+
+
+@routes.get("/lists")
+def show_lists(account: Caller) -> Lists:
+    return lists_of(account, account.today())
+
+
+@routes.get("/orders/{key}")
+def show_detail(account: Caller, key: str) -> Detail:
+    today = account.today()
+    return detail_of(account, one_card(account, key, today), today)

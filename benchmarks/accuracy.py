@@ -13,6 +13,7 @@ from pathlib import Path
 from tests import mails
 
 LABELLED = Path(__file__).parent / "labelled"
+SETS = sorted(path for path in LABELLED.iterdir() if path.is_dir())
 SENT = date(2026, 3, 2)  # the day of the single mails, and of the confirmation that each sentence is put into
 
 
@@ -124,9 +125,9 @@ def score_mailbox(tally, folder, home):
         tally.note("no false card", False, f"{card['merchant_domain']} {card['order_id']}")
 
 
-def measure():
+def measure(folders=SETS):
     tally = Tally()
-    for folder in sorted(path for path in LABELLED.iterdir() if path.is_dir()):
+    for folder in folders:
         with tempfile.TemporaryDirectory() as home:
             score_single_mails(tally, folder / "single", Path(home))
             score_sentences(tally, folder / "sentences.jsonl", Path(home))

@@ -30,7 +30,7 @@ class Signs:
 def is_not_goods(item: Passage) -> bool:
     if item.has(Cue.NOT_GOODS_ITEM):
         return not item.find(Cue.PRODUCT, unless=(Cue.NOT_GOODS_ITEM,)) or _ends_as_service(item)
-    return item.has(Cue.FOOD) and not item.find(Cue.PRODUCT, unless=(Cue.FOOD,))
+    return item.has(Cue.FOOD) and not item.find(Cue.PRODUCT, Cue.MATERIAL, unless=(Cue.FOOD,))
 
 
 def _ends_as_service(item: Passage) -> bool:
@@ -41,7 +41,7 @@ def _ends_as_service(item: Passage) -> bool:
 
 def weigh(letter: Letter, items: list[Passage], *, has_tracking: bool, has_policy: bool) -> Signs:
     goods = [item for item in items if not is_not_goods(item)]
-    names_a_product = any(item.has(Cue.PRODUCT) for item in goods)
+    names_a_product = any(item.has(Cue.PRODUCT, Cue.MATERIAL) for item in goods)
     of_goods = (
         3 * names_a_product
         + 2 * has_policy

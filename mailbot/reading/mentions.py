@@ -82,6 +82,7 @@ class Findings:
     def names(self) -> list[Passage]:
         """Of every item in the mail."""
         listed = [item.name for section in self.sections for item in section.items]
+        listed = [name for name in listed if name.text.casefold() != self.sender.name.casefold()]
         marked_up = [Passage(name[:LONGEST_NAME]) for name in self.letter.markup.all("Product.name")]
         return marked_up or listed or items_in_prose(self.letter, self.news, self.sender.name)
 

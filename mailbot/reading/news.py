@@ -33,6 +33,7 @@ _SUBJECT_WORDS = {
 }
 _MARKED_UP = {"OrderDelivered": Cue.DELIVERED, "OrderCancelled": Cue.CANCELLED, "OrderInTransit": Cue.SHIPPED}
 _OPENINGS = (Cue.THANKED, Cue.BILLED)
+_UNDOINGS = (Cue.CANCELLED, Cue.REFUNDED, Cue.RETURN_RECEIVED)
 # These phrases hold their own "will" or "not": "will arrive today", "could not be delivered".
 _SELF_HEDGED = (Cue.IN_TRANSIT, Cue.PENDING, Cue.RETURN_REQUESTED)
 _PAUSE = re.compile(r"[,;:\t(|]| [-–—] |—")
@@ -127,6 +128,8 @@ def _corrected(
     """Subjects are short and often playful, so the body may know better."""
     said = [statement.cue for statement in body]
     first = next((each for each in said if each not in (*_OPENINGS, Cue.CONFIRMED)), None)
+    if cue is Cue.CONFIRMED and first in _UNDOINGS and Cue.CONFIRMED not in said[: said.index(first)]:
+        return first
     if cue in (Cue.RETURN_REQUESTED, Cue.RETURN_RECEIVED):
         return next((each for each in (Cue.REFUNDED, Cue.RETURN_RECEIVED) if each in said), cue)
     if cue is Cue.REFUNDED and Cue.REFUNDED not in said and first in (Cue.RETURN_RECEIVED, Cue.RETURN_REQUESTED):

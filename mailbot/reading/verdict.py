@@ -38,7 +38,8 @@ def by_sender(letter: Letter, sender: Sender) -> Verdict | None:
     if not sender.domain:
         return _ignored("It names no sender.")
     is_from_a_desk = any(desk in letter.sender.partition("@")[0] for desk in known()["names"]["desks"])
-    if not is_from_a_desk and (letter.is_reply or (Cue.CUSTOMER_VOICE in letter.cues and not letter.links)):
+    quotes_someone = any(line.has(Cue.WROTE) for line in letter.lines[:10])
+    if not is_from_a_desk and (letter.is_reply or quotes_someone or (Cue.CUSTOMER_VOICE in letter.cues and not letter.links)):
         return _ignored("It is personal mail, not a shop's notice.")
     return None
 

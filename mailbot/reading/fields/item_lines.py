@@ -1,6 +1,7 @@
 """What one line can be in a list of items: a heading, a name, or a mark such as a price."""
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 
 from mailbot.reading.language.cues import Cue
@@ -16,9 +17,10 @@ _TIMES = re.compile(
     rf"(?<![\w.,])(?<!\d )[x×] ?\d{{1,3}}(?![\w.,]|{_UNIT})"  # "Scarf x 2"
     rf"|^\W{{0,3}}\d{{1,3}} ?[x×](?: (?!\d+{_UNIT})|$)"  # "2 x Scarf"
 )
-_LEADING = re.compile(r"[^\w\"“„(]*(?:\d{1,2}[.)]? (?=[^\W\d]|\d+[A-Za-z]))?")
+_LEADING = re.compile(r"[^\w\"“„(]*(?:(?:\d{1,2}[.)]?|\d{6,14}) (?=[^\W\d]|\d+[A-Za-z]))?")
 _TRAILING = " \t-–—:,;|*·•@(=]"
 _CODE = re.compile(r"[A-Z0-9#./_-]*+")
+_MASKED_CARD = re.compile(r"[x*•]{4} ?\d{4}\b")
 _COUNT_CELL = re.compile(r"(?:^|\t)\d\d?\t|\t\d\d?$")
 _POSTCODE = re.compile(r"\b[A-Z]{2},? \d{5}\b|^\d{4,5} (?:[A-Z]{2} )?[A-Z][a-z]+$|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b")
 _LABELS = (
@@ -57,8 +59,12 @@ def _details(passage: Passage) -> list[Tag]:
 
 def label_of(line: Line) -> Cue | None:
     """What the line is, if it is a heading or a labelled value that belongs to no item."""
+    if line.heads_a_table:
+        return Cue.ITEMS_HEADING
     if Cue.COLUMN_HEADING in line.cues and not line.has_digit and line.is_only(Cue.COLUMN_HEADING):
         return None if line.is_only(Cue.QUANTITY, Cue.ITEM_DETAIL) and len(line.cells) == 1 else Cue.ITEMS_HEADING
+    if (line.money and line.money[0].negative) or _MASKED_CARD.search(line.folded):
+        return Cue.CHARGE_ROW
     if not line.has(*_LABELS):
         return None
     if not (label := line.starts_with(*_LABELS)):
@@ -72,17 +78,22 @@ def label_of(line: Line) -> Cue | None:
 
 
 def name_in(line: Line) -> Passage | None:
-    """The first cell that is a name once its quantity, price and details are cut off."""
+    """Of the cells that could be a name: the first that names a product, or else the first that is no code."""
+    names = list(_names_in(line))
+    return max(names, key=lambda name: (name.has(Cue.PRODUCT), not _CODE.fullmatch(name.text)), default=None)
+
+
+def _names_in(line: Line) -> Iterator[Passage]:
+    """Each without its quantity, price and details."""
     offset = 0
-    for cell in line.cells[:3]:
+    for cell in line.cells[:4]:
         start, end = _name_span(cell)
         end = min([end, *(money.start - offset for money in line.money if money.start >= offset)])
         start += len(leading[0]) if (leading := _LEADING.match(cell.text[start:end])) else 0
         name = cell.cut(start, start + len(cell.text[start:end].rstrip(_TRAILING)))
         if _is_name(name):
-            return name
+            yield name
         offset += len(cell.text) + 1
-    return None
 
 
 def _name_span(cell: Passage) -> tuple[int, int]:

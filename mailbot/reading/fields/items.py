@@ -24,7 +24,7 @@ class Item:
 
 def find_items(lines: list[Line]) -> list[Item]:
     lines = [line for line in lines if not line.is_only_a_link]
-    items = _marked_items(lines) or _bare_items(lines)
+    items = _named_in_full(_marked_items(lines)) or _bare_items(lines)
     return list({item.name.folded: item for item in items}.values())[:_MOST_ITEMS]
 
 
@@ -38,7 +38,7 @@ def _marked_items(lines: list[Line]) -> list[Item]:
             # Past the total, only a new heading or a new order brings more items.
             is_past_total = heading is Cue.GRAND_TOTAL and label not in (Cue.ITEMS_HEADING, Cue.ORDER_NUMBER, Cue.ORDER)
             heading = heading if is_past_total else label
-        elif heading is Cue.GRAND_TOTAL and items:
+        elif items and (heading is Cue.GRAND_TOTAL or (heading is Cue.TOTAL and _is_small_talk(line, unmarked))):
             continue
         elif not (marks := marks_of(line)):
             unmarked.append(line)
@@ -51,6 +51,22 @@ def _marked_items(lines: list[Line]) -> list[Item]:
                 items.append(current)
                 heading = None
             unmarked = []
+    return items
+
+
+def _is_small_talk(line: Line, above: list[Line]) -> bool:
+    """A sum with no ware near it, as in "Give $25, get $25". A plain total may be only one item's."""
+    return marks_of(line) == {Mark.PRICE} and not any(each.has(*_WARES) for each in [line, *above[-2:]])
+
+
+def _named_in_full(items: list[Item]) -> list[Item]:
+    """Where the price stands beside the brand, the name is on the next line."""
+    taken = {item.name.text for item in items}
+    for item in items:
+        if not item.name.has(*_WARES) and item.lines[0].money and len(item.lines) > 1:
+            below = name_in(item.lines[1])
+            if below and below.has(Cue.PRODUCT) and below.text not in taken:
+                item.name = below
     return items
 
 
@@ -103,8 +119,12 @@ def _bare_items(lines: list[Line]) -> list[Item]:
         label = label_of(line)
         is_listed = is_first or (bool(items) and bool(_BULLET.match(line.text)))
         name = name_in(line) if not label and (is_listed or line.has(*_WARES)) else None
-        if name and not is_variant(name) and (is_listed or (name.has(*_WARES) and " " in name.text)):
+        if name and not is_variant(name) and (is_listed or _is_plainly_a_ware(name)):
             items.append(Item(name, [line]))
         introduces_items = line.text.endswith(":") and line.has(Cue.COLUMN_HEADING, Cue.ORDER, Cue.PARCEL, Cue.RETURN)
         is_first = label is Cue.ITEMS_HEADING or (not label and introduces_items)
     return items
+
+
+def _is_plainly_a_ware(name: Passage) -> bool:
+    return name.has(*_WARES) and " " in name.text and (not name.text.endswith(".") or name.text.endswith(".."))

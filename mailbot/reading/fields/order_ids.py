@@ -16,9 +16,10 @@ from mailbot.reading.text.letter import Letter
 
 SUBJECT = -1  # the place of an id that no line has
 
-_LEAD_IN = re.compile(r"[\s:.#°*(\[\"'«“=–—-]{0,8}")
+_LEAD_IN = re.compile(r"(?:, (?=[a-z#-]{0,5}\d{4}))?[\s:.#°*(\[\"'«“=–—-]{0,8}")
 _ID = re.compile(r"\d{3,4}(?: \d{3,4}){1,3}(?![\w-])|[A-Za-z0-9]{1,40}+(?:[-_/.][A-Za-z0-9]{1,40}+){0,6}")
 _RUN_ON = re.compile(r"(?:(?<=\d{3})|\.)[A-Z][a-z]{2}.*")  # the next label, where line breaks were lost
+_CODE_AFTER_COLON = re.compile(r" ?:\s*[A-Z]{9}\b")
 _HASH = re.compile(r"(?<![\w&])#(?= ?[A-Za-z0-9])")
 _IN_LINK = re.compile(
     r"[?&;]order_?(?:id|no|nr|number)=(?:%23)?([A-Z0-9][A-Z0-9-]{3,24})(?![\w%-])|/orders?/([A-Z]{0,4}-?\d[\d-]{3,20})(?![\w%-])",
@@ -46,7 +47,7 @@ def find_order_ids(letter: Letter) -> list[OrderId]:
 
 def _labelled(lines: list[Line]) -> Iterator[OrderId]:
     for index, line in enumerate(lines):
-        for label in line.longest(*_LABELS):
+        for label in [] if line.heads_a_table else line.longest(*_LABELS):
             if label.cue not in (Cue.FOREIGN_NUMBER, Cue.TRACKING_NUMBER):
                 for value in _values(lines, index, label):
                     yield OrderId(value, index, label.cue is not Cue.OTHER_NUMBER)
@@ -55,7 +56,7 @@ def _labelled(lines: list[Line]) -> Iterator[OrderId]:
 def _values(lines: list[Line], index: int, label: Tag) -> list[str]:
     for place, passage in enumerate(values_after(lines, index, label.end)):
         start, is_numbered = _skip_lead_in(passage)
-        is_numbered = is_numbered or label.cue is not Cue.ORDER
+        is_numbered = is_numbered or label.cue is not Cue.ORDER or _CODE_AFTER_COLON.match(passage.text) is not None
         if place and not is_numbered and (label.start > 12 or " " in passage.text):
             break
         if value := _id_at(passage, start, is_numbered):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.money import Money, find_money
+from mailbot.reading.language.money import Money, currency_named, find_money
 from mailbot.reading.news import News
 from mailbot.reading.senders import known
 from mailbot.reading.text.layout import Line, values_after
@@ -57,7 +57,7 @@ def _was_taken_off(gift: _Sum, total: _Sum, sums: list[_Sum]) -> bool:
 
 def _labelled_sums(lines: list[Line]) -> Iterator[_Sum]:
     for index, line in enumerate(lines):
-        if not line.has(*_LABELS) or not any(other.money for other in lines[index : index + 2]):
+        if not line.has(*_LABELS) or line.heads_a_table or not any(other.money for other in lines[index : index + 2]):
             continue
         read_to = 0
         for label in line.longest(*_LABELS):
@@ -105,6 +105,8 @@ def currency_of(money: Money | None, letter: Letter, domain: str) -> str | None:
     """A bare number, "$" or "kr" takes its meaning from the mail's other sums, or else from the shop's country."""
     written = [each.currency for line in letter.main for each in line.money if each.currency]
     sign = (money and money.currency) or next(iter(written), None)
+    if not sign:
+        return currency_named(letter.text)
     if sign not in ("$", "kr"):
         return sign
     possible = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN") if sign == "$" else ("SEK", "NOK", "DKK")

@@ -29,6 +29,7 @@ class Tracked:
     number: str
     place: int  # among the main lines
     is_return: bool = False
+    may_be_internal: bool = False  # "Shipment #200041" is the shop's own number when a carrier's is given too
 
 
 @cache
@@ -52,7 +53,7 @@ def find_tracking(letter: Letter, order_ids: set[str], *, from_carrier: bool) ->
         if line.has_digit:
             found += _written(line, letter.main[place - 1] if place else None, place, from_carrier)
     found += _written(letter.headline, None, SUBJECT, from_carrier)
-    found = found or list(_in_links(letter))
+    found = [each for each in found if not each.may_be_internal] or found or list(_in_links(letter))
     labels = {each.number for each in found if each.is_return}
     first = {each.number: each for each in reversed(found) if each.is_return == (each.number in labels)}
     taken = {value.upper().replace(" ", "") for value in order_ids}
@@ -74,7 +75,9 @@ def _written(line: Passage, above: Line | None, place: int, from_carrier: bool) 
             number, before, line.cut(match.end(), match.end() + 25), from_carrier and is_alone
         ):
             last_end = match.end()
-            yield Tracked(number, place, _is_for_a_return(before, above))
+            is_plain = not (from_carrier or _patterns()[0].fullmatch(number) or names_a_carrier(before.folded))
+            may_be_internal = is_plain and len(number) < 12 and not before.has(Cue.TRACK, Cue.RETURN_LABEL)
+            yield Tracked(number, place, _is_for_a_return(before, above), may_be_internal and before.has(Cue.PARCEL))
 
 
 def _context(line: Passage, above: Line | None, position: int) -> Passage:

@@ -74,6 +74,7 @@ class Cue(StrEnum):
     NOT_GOODS_ITEM = auto()  # in an item's name, whatever else it says
     FOOD = auto()  # in an item's name, unless it also names a product
     PRODUCT = auto()
+    MATERIAL = auto()  # a sign of goods, but no name for them
     ELECTRONIC = auto()
     SENT_BY_POST = auto()
     FOREIGN_PURCHASE = auto()  # "order" in a language that is not read

@@ -31,9 +31,12 @@ _CURRENCY = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
 _NUMBER = re.compile(
     r"(?<![\d.,])(?P<whole>\d{1,3}(?:[.,' ]\d{3}(?!\d)){1,3}|\d{1,9})(?:[.,](?P<cents>\d\d?|-{1,2}))?(?![.,]?\d)"
 )
-_BEFORE = re.compile(rf"(?P<minus>[-–(] ?)?(?P<sign>(?<![a-z])(?:{_CURRENCY})|[$€£]) ?(?P<late_minus>-)?$")
+_BEFORE = re.compile(rf"(?P<minus>[-–(]|(?<![^:] )(?<!^ )[-–] )?(?P<sign>(?<![a-z])(?:{_CURRENCY})|[$€£]) ?(?P<late_minus>-)?$")
 _AFTER = re.compile(rf" ?({_CURRENCY})(?![a-z])(?!\d)")
-_MINUS = re.compile(r"(?:^|[\s:])[-–] ?$")
+_NAMED = re.compile(rf"\b({'|'.join(filter(str.isupper, _SIGNS))})\b|\bU\.?S\.? [Dd]ollars")
+# After a word, a dash with a space on each side only parts a label from its sum.
+_MINUS = re.compile(r"(?:^|[\s:])[-–]$|(?<![^:] )(?<!^ )[-–] $")
+_ENDS_A_CELL = re.compile(r"(?: [a-z])?(?:\t|$)")  # till receipts add a letter for the tax class
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ def find_money(passage: Passage) -> list[Money]:
         before, after = _BEFORE.search(folded, floor, start), _AFTER.match(folded, end)
         signs = [_CURRENCIES[sign] for sign in (before and before["sign"], after and after[1]) if sign]
         cents = (number["cents"] or "").strip("-")
-        if not signs and not (len(cents) == 2 and folded[end : end + 1] in ("", "\t")):
+        if not signs and not (len(cents) == 2 and _ENDS_A_CELL.match(folded, end)):
             continue
         negative = bool(before["minus"] or before["late_minus"]) if before else bool(_MINUS.search(folded[floor:start]))
         amount = Decimal(f"{re.sub(r'[^0-9]', '', number['whole']) or 0}.{cents.ljust(2, '0')}")
@@ -64,3 +67,9 @@ def find_money(passage: Passage) -> list[Money]:
             Money(before.start() if before else start, after.end() if after else end, amount, currency, negative)
         )
     return found
+
+
+def currency_named(text: str) -> str | None:
+    """As in "All prices in EUR"."""
+    named = _NAMED.search(text)
+    return named and (named[1] or "USD")

@@ -14,6 +14,7 @@ from mailbot.reading.language.phrases import Phrase
 from mailbot.reading.language.vocabulary import languages, phrases
 
 _WORD_OR_BREAK = re.compile(rf"{LETTER}{{1,40}}|[\n\t]")
+_REST_OF_AN_ID = re.compile(r"-?\d{3}")  # the "LL" of LL884120 is no "will"
 _SHORT_WORD = 4
 
 
@@ -46,6 +47,8 @@ def find_tags(folded: str) -> list[Tag]:
         votes += common_in
         for phrase in by_next_word.get(following, whatever_follows):
             if phrase.must_lead and previous not in "\n\t":
+                continue
+            if phrase.is_one_word and end - start < _SHORT_WORD and _REST_OF_AN_ID.match(folded, end):
                 continue
             if phrase.is_one_word:
                 tags.append(Tag(start, end, phrase.cue, phrase.language))

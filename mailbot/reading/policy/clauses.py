@@ -9,6 +9,7 @@ from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage, Span
 
 _HARD_BREAK = re.compile(r"[;|•·✓✔★]| [-–—/] |—|\t")
+_JOIN = re.compile(", ")
 _BRACKET = re.compile(r"\([^()]{8,}\)")
 _SUBJECTS = (Cue.RETURN, Cue.LOOKALIKE, Cue.REFUND_TIMING, Cue.DELIVERY_TIMING, Cue.DAMAGE)
 
@@ -30,6 +31,7 @@ def clause_around(sentence: Passage, value: Span, values: Sequence[Span]) -> Cla
     start, end = 0, len(sentence.text)
     breaks = [match.start() for match in _HARD_BREAK.finditer(sentence.folded) if _parts_two_topics(sentence, match)]
     breaks += [tag.start for tag in sentence.find(Cue.CLAUSE_BREAK)]
+    breaks += [join.start() for join in _JOIN.finditer(sentence.folded) if _starts_on_returns(sentence, join, value)]
     for bracket in _BRACKET.finditer(sentence.folded):
         inside = [other for other in values if bracket.start() < other.start < bracket.end()]
         if value in inside and len(values) > 1:
@@ -55,6 +57,12 @@ def _parts_two_topics(sentence: Passage, mark: re.Match[str]) -> bool:
     return all(side.has(*_SUBJECTS) for side in (left, right)) or (
         left.has(Cue.RETURN) and bool(re.search(r"\d", left.text))
     )
+
+
+def _starts_on_returns(sentence: Passage, join: re.Match[str], value: Span) -> bool:
+    """As in "It has a lifetime warranty, and unworn ones can be returned within 30 days"."""
+    rest = sentence.cut(join.end(), max(join.end(), value.end))
+    return bool(rest.starts_with(Cue.AND)) and rest.has(Cue.RETURNED_WITHIN) and not rest.has(Cue.CONDITION)
 
 
 def _soft_break(sentence: Passage, start: int, end: int) -> int:

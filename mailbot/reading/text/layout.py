@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import cached_property
 from itertools import groupby
 
 from mailbot.reading.language.cues import Cue
@@ -32,6 +33,14 @@ class Line(Passage):
         self.role = Role.MAIN
         self.money = find_money(self)
         self.is_only_a_link = MASK in self.folded and not any(map(str.isalnum, self.folded))
+
+    @cached_property
+    def heads_a_table(self) -> bool:
+        """As in "Part, Qty, Total". Its words label columns, and not the values that follow them."""
+        if Cue.COLUMN_HEADING not in self.cues or self.has_digit or len(self.cells) < 3:
+            return False
+        known = sum(cell.has(Cue.COLUMN_HEADING) and len(cell.text) < 25 for cell in self.cells)
+        return known * 2 > len(self.cells) and not self.has(Cue.ORDER_NUMBER, Cue.TRACKING_NUMBER, Cue.ORDER)
 
 
 def assign_roles(lines: list[Line]) -> None:

@@ -1,5 +1,6 @@
 """The rows of a plain-text body, with its wrapped sentences joined again."""
 
+import html
 import re
 
 from mailbot.reading import limits
@@ -7,6 +8,7 @@ from mailbot.reading.language.folding import collapse, visible
 from mailbot.reading.text.rows import Link, Row
 
 _URL = re.compile(r"https?://[^\s<>\"\])]+")
+_ENTITY = re.compile(r"&#?\w{2,8};")  # left over where a shop makes its plain text from HTML
 _COLUMN_GAP = re.compile(r"\t| {3}|\.{4}| {2}(?=[-$€£\d])")
 _RULE = re.compile(r"[-=_*~+#.─━═—–| ]{3,}")
 _QUOTE_MARKS = re.compile(r"(?:> ?)+")
@@ -21,7 +23,7 @@ def plain_rows(text: str) -> list[Row]:
     limits.enforce(text.count("\n"), limits.MAX_VISIBLE_CHARACTERS, "lines")
     rows: list[Row] = []
     above = ""
-    for written in visible(text).splitlines():
+    for written in visible(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text)).splitlines():
         marks = _QUOTE_MARKS.match(written)
         line = _with_columns(written[marks.end() if marks else 0 :])
         if line:

@@ -1,0 +1,12 @@
+"""The labelled mail of the accuracy benchmark. A misread mail goes there, and needs no new test code."""
+
+import pytest
+
+from benchmarks import accuracy
+
+
+@pytest.mark.parametrize("folder", accuracy.SETS, ids=lambda folder: folder.name)
+def test_labelled_mail_gives_the_labelled_cards(folder):
+    tally = accuracy.measure([folder])
+    assert tally.checks["found"]
+    assert tally.misses() == []

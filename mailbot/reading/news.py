@@ -128,7 +128,7 @@ def _corrected(
     """Subjects are short and often playful, so the body may know better."""
     said = [statement.cue for statement in body]
     first = next((each for each in said if each not in (*_OPENINGS, Cue.CONFIRMED)), None)
-    if cue is Cue.CONFIRMED and first in _UNDOINGS and Cue.CONFIRMED not in said[: said.index(first)]:
+    if cue is Cue.CONFIRMED and first in _UNDOINGS and first is said[0]:
         return first
     if cue in (Cue.RETURN_REQUESTED, Cue.RETURN_RECEIVED):
         return next((each for each in (Cue.REFUNDED, Cue.RETURN_RECEIVED) if each in said), cue)

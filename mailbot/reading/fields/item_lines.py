@@ -15,7 +15,7 @@ LONGEST_NAME = 200
 _UNIT = r" ?(?:cm|mm|in|ft|ml|g)\b"
 _TIMES = re.compile(
     rf"(?<![\w.,])(?<!\d )[x×] ?\d{{1,3}}(?![\w.,]|{_UNIT})"  # "Scarf x 2"
-    rf"|^\W{{0,3}}\d{{1,3}} ?[x×](?: (?!\d+{_UNIT})|$)"  # "2 x Scarf"
+    rf"|(?:^|(?<=\t))\W{{0,3}}\d{{1,3}} ?[x×](?: (?!\d+{_UNIT})|$)"  # "2 x Scarf"
 )
 _LEADING = re.compile(r"[^\w\"“„(]*(?:(?:\d{1,2}[.)]?|\d{6,14}) (?=[^\W\d]|\d+[A-Za-z]))?")
 _TRAILING = " \t-–—:,;|*·•@(=]"
@@ -72,6 +72,8 @@ def label_of(line: Line) -> Cue | None:
     first = line.cells[0]
     if first.find(Cue.PRODUCT, unless=_LABELS) and label.cue is not Cue.BUTTON and ":" not in first.text:
         return None  # "Delivery Van Toy"
+    if label.cue is Cue.ITEMS_HEADING and line.text.startswith(":", label.end) and Mark.QUANTITY in marks_of(line):
+        return None  # "Contents: 1 x Scarf"
     if label.cue is Cue.GIFT_CARD and Mark.QUANTITY in marks_of(line):
         return None  # bought, not paid with
     return label.cue
@@ -120,13 +122,14 @@ def _is_name(name: Passage) -> bool:
 def ends_a_list(passage: Passage) -> bool:
     """A sentence or an address."""
     text = passage.text.rstrip()
-    if passage.has(*_NEWS) and not passage.has(Cue.FINAL_SALE):
+    if (passage.has(*_NEWS) and not passage.has(Cue.FINAL_SALE)) or ("\n" in passage.folded and text.count(" ") > 8):
         return True
     if text.endswith(("!", "?", ",")) or (text.endswith(".") and not text.endswith("..") and text.count(" ") > 3):
         return True
-    # Marketplace titles are long, and may hold one such word.
-    tolerated = 1 if passage.has(Cue.PRODUCT) and len(text) > 45 else 0
-    return len({tag.start for tag in passage.find(Cue.PROSE)}) > tolerated or bool(_POSTCODE.search(text))
+    prose = {tag.start for tag in passage.find(Cue.PROSE)}
+    # Marketplace titles are long, and may hold one such word. So may a name, if it writes the word as a name.
+    tolerates_one = passage.has(Cue.PRODUCT) and (len(text) > 45 or all(at and text[at].isupper() for at in prose))
+    return len(prose) > tolerates_one or bool(_POSTCODE.search(text))
 
 
 def is_variant(name: Passage) -> bool:

@@ -90,7 +90,8 @@ def _item_of(line: Line, marks: set[Mark], above: list[Line], current: Item | No
     if beside:
         return Item(beside, [line], marks)
     # Marks that the last item still lacks are its own, and the words between were its variant.
-    if waiting and (not current or marks & current.marks or waiting.has(Cue.PRODUCT)):
+    is_under_a_brand = current and current.lines[0].money and not current.name.has(*_WARES)
+    if waiting and (not current or marks & current.marks or (waiting.has(Cue.PRODUCT) and not is_under_a_brand)):
         return Item(waiting, [*above, line], marks)
     if current:
         current.marks |= marks

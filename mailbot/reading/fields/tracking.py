@@ -46,6 +46,10 @@ def names_a_carrier(folded: str) -> bool:
     return bool(_patterns()[1].search(folded))
 
 
+def _has_a_known_shape(number: str) -> bool:
+    return bool(_patterns()[0].fullmatch(number))
+
+
 def find_tracking(letter: Letter, order_ids: set[str], *, from_carrier: bool) -> list[Tracked]:
     """Each number once. One that is a return label anywhere is a return label."""
     found = [Tracked(number.replace(" ", ""), SUBJECT) for number in letter.markup.all("ParcelDelivery.trackingNumber")]
@@ -75,7 +79,7 @@ def _written(line: Passage, above: Line | None, place: int, from_carrier: bool) 
             number, before, line.cut(match.end(), match.end() + 25), from_carrier and is_alone
         ):
             last_end = match.end()
-            is_plain = not (from_carrier or _patterns()[0].fullmatch(number) or names_a_carrier(before.folded))
+            is_plain = not (from_carrier or _has_a_known_shape(number) or names_a_carrier(before.folded))
             may_be_internal = is_plain and len(number) < 12 and not before.has(Cue.TRACK, Cue.RETURN_LABEL)
             yield Tracked(number, place, _is_for_a_return(before, above), may_be_internal and before.has(Cue.PARCEL))
 
@@ -98,8 +102,8 @@ def _is_tracking(number: str, before: Passage, after: Passage, is_carriers_own: 
     between = before.folded[label.end :] if label else before.folded[-_REACH:]
     is_adjacent = label is not None and (len(between) <= 12 or before.cut(label.end).is_only(Cue.NUMBER_WORD))
     if label and is_adjacent and label.cue in (Cue.ORDER_NUMBER, Cue.OTHER_NUMBER, Cue.FOREIGN_NUMBER, Cue.ORDER):
-        return names_a_carrier(between)
-    if _patterns()[0].fullmatch(number):
+        return names_a_carrier(between) or (label.cue is Cue.OTHER_NUMBER and _has_a_known_shape(number))
+    if _has_a_known_shape(number):
         return True
     if label and label.cue in (Cue.TRACKING_NUMBER, Cue.RETURN_LABEL):
         return not re.search(r"\d{5}", between)

@@ -10,8 +10,12 @@ SEARCH_PATH = os.pathsep.join([os.environ["PATH"], "/usr/sbin", *map(str, Path("
 
 
 def need(program, package):
-    """The program's path. Without it the test is skipped, or in CI fails."""
+    """The program's path."""
     if path := shutil.which(program, path=SEARCH_PATH):
         return path
-    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-    return give_up(f"{program} is missing: install it, on Debian with `apt-get install {package}`")
+    return missing(f"{program} is missing: install it, on Debian with `apt-get install {package}`")
+
+
+def missing(advice):
+    """Skips the test, or in CI fails it."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)

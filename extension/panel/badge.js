@@ -10,7 +10,10 @@ export async function showBadge(state) {
   ]);
 }
 
-/** An empty badge must mean that nothing is expiring, never that nobody is looking. @param {Glance | string} state */
+/**
+ * An empty badge must mean that nothing is expiring, never that nobody is looking.
+ * @param {Glance | string} state
+ */
 function look(state) {
   const [red, grey] = ["#a12a12", "#5d655f"];
   if (state === "unpaired") return ["", grey, "not paired yet"];

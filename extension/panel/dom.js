@@ -5,6 +5,7 @@
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]> | string} properties or just the class
  * @param {Child[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function element(tag, properties = {}, ...children) {
   const own = typeof properties === "string" ? { className: properties } : properties;
@@ -22,7 +23,11 @@ export function byId(id) {
 export function button(label, act, properties) {
   // The second half of a double click would land on whichever button has taken this one's place.
   const onclick = (/** @type {MouseEvent} */ event) => void (event.detail < 2 && act());
-  return element("button", { type: "button", id: `button ${label}`.replaceAll(" ", "-"), onclick, ...properties }, label);
+  return element(
+    "button",
+    { type: "button", id: `button ${label}`.replaceAll(" ", "-"), onclick, ...properties },
+    label,
+  );
 }
 
 /** @param {string} className @param {() => unknown} submit @param {Child[]} children */
@@ -35,18 +40,29 @@ export function form(className, submit, ...children) {
   return made;
 }
 
-/** A sentence with its `commands` set as code. @param {string} text */
+/**
+ * A sentence with its `commands` set as code.
+ * @param {string} text
+ */
 export function sentence(text) {
   return text.split("`").map((part, place) => (place % 2 ? element("code", {}, part) : part));
 }
 
-/** Leaves equal content alone, so that a screen reader does not repeat it. @param {HTMLElement} parent @param {Child[]} children */
+/**
+ * Leaves equal content alone, so that a screen reader does not repeat it.
+ * @param {HTMLElement} parent
+ * @param {Child[]} children
+ */
 export function update(parent, ...children) {
   const fresh = element("div", {}, ...children);
   if (fresh.textContent !== parent.textContent) parent.replaceChildren(...fresh.childNodes);
 }
 
-/** Replaces the content under the user's hands: the focus, open forms and unsaved text all stay. @param {HTMLElement} parent @param {Child[]} children */
+/**
+ * Replaces the content under the user's hands: the focus, open forms and unsaved text all stay.
+ * @param {HTMLElement} parent
+ * @param {Child[]} children
+ */
 export function redraw(parent, children) {
   const focused = parent.contains(document.activeElement) && document.activeElement;
   const edited = /** @type {NodeListOf<HTMLInputElement>} */ (parent.querySelectorAll("[data-edited]"));
@@ -62,12 +78,19 @@ export function redraw(parent, children) {
   if (focused) focusOn(focused.id);
 }
 
-/** Or on the heading, if that element is gone or folded away. @param {string} id */
+/**
+ * Or on the heading, if that element is gone or folded away.
+ * @param {string} id
+ */
 export function focusOn(id) {
-  for (const target of [document.querySelector("h1"), document.getElementById(id)]) target?.focus({ preventScroll: true });
+  for (const target of [document.querySelector("h1"), document.getElementById(id)])
+    target?.focus({ preventScroll: true });
 }
 
-/** Lets `redraw` tell what the user has typed and not yet sent. @param {HTMLElement} parent */
+/**
+ * Lets `redraw` tell what the user has typed and not yet sent.
+ * @param {HTMLElement} parent
+ */
 export function trackEdits(parent) {
   parent.addEventListener("input", ({ target }) => /** @type {Element} */ (target).setAttribute("data-edited", ""));
 }

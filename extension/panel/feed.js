@@ -16,7 +16,10 @@ export class Feed {
     this.pairing = pairing;
   }
 
-  /** One at a time, so that a slow old answer never replaces a newer one. @param {string} key the open order, if any */
+  /**
+   * One at a time, so that a slow old answer never replaces a newer one.
+   * @param {string} key the open order, if any
+   */
   load(key) {
     return (this.#queue = this.#queue.then(() => this.#load(key)));
   }

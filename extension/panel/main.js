@@ -17,11 +17,17 @@ const POLL_MS = 2000;
 /** @type {Feed | null} */
 let feed = null;
 let whyUnpaired = "";
-/** What the screen was last drawn from. @type {unknown[]} */
+/**
+ * What the screen was last drawn from.
+ * @type {unknown[]}
+ */
 let drawnFrom = [];
 /** Where Back leads. */
 let lastList = { hash: "#watch", scrollY: 0, focus: "" };
-/** How many decisions there were when Undo was offered. @type {number | undefined} */
+/**
+ * How many decisions there were when Undo was offered.
+ * @type {number | undefined}
+ */
 let undoOfferedAt;
 let isSending = false;
 
@@ -31,8 +37,8 @@ const isOnList = () => !openKey() && location.hash !== "#settings";
 /** @returns {Child[]} */
 function screen() {
   if (!feed) return pairScreen(pair, whyUnpaired);
-  const { glance, lists, detail, detailKey, failure, pairing } = feed;
-  if (location.hash === "#settings") return settingsScreen({ pairing, glance, lists, back: lastList.hash, run, unpair });
+  const { glance, lists, detail, detailKey, failure } = feed;
+  if (location.hash === "#settings") return settingsScreen(feed, lastList.hash, run, unpair);
   if (!glance || !lists) return waitingScreen(Boolean(failure), null);
   if (!openKey()) return listScreen(glance, lists, location.hash === "#all");
   if (detailKey !== openKey()) return waitingScreen(Boolean(failure), lastList.hash);

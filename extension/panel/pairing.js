@@ -18,7 +18,10 @@ export async function savePairing(pairing) {
   else localStorage.setItem("pairing", JSON.stringify(pairing));
 }
 
-/** Gives the pairing once its worker has accepted it, or throws an error that says what to do. @param {string} text */
+/**
+ * Gives the pairing once its worker has accepted it, or throws an error that says what to do.
+ * @param {string} text
+ */
 export async function checkedPairing(text) {
   const pairings = pairingsIn(text);
   if (!pairings.length) throw new Error("That is not the link. Copy the whole last line that `mailbot pair` prints.");

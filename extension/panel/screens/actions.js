@@ -40,7 +40,14 @@ function dateForm(title, label, properties, save) {
 
 /** @param {Detail} detail @param {Run} run */
 export function windowForm({ row, mails, is_being_checked: isBeingChecked }, run) {
-  const days = element("input", { id: "days", type: "number", min: "1", max: "3650", required: true, placeholder: "30" });
+  const days = element("input", {
+    id: "days",
+    type: "number",
+    min: "1",
+    max: "3650",
+    required: true,
+    placeholder: "30",
+  });
   const options = Object.entries(STARTS).map(([value, label]) => element("option", { value }, label));
   const starts = element("select", { id: "starts", ariaLabel: "Counted from" }, ...options);
   const check = isBeingChecked
@@ -73,7 +80,11 @@ export function noteForm({ row, note }, run) {
   return form("box fields", submit, field, element("button", { id: "note-save" }, "Save note"));
 }
 
-/** Once it is sent, a field follows the worker again, through an Undo too. @param {HTMLElement} field @param {() => Promise<boolean>} send */
+/**
+ * Once it is sent, a field follows the worker again, through an Undo too.
+ * @param {HTMLElement} field
+ * @param {() => Promise<boolean>} send
+ */
 async function sending(field, send) {
   field.removeAttribute("data-edited");
   const isDone = await send();

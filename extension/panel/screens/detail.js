@@ -7,7 +7,11 @@ import { backLink, heading, section, standing } from "./parts.js";
 /** @param {Detail | null} detail @param {string} back @param {Run} run */
 export function detailScreen(detail, back, run) {
   if (!detail) {
-    return [backLink(back), heading("This order is gone"), element("p", "muted", "It was removed, or its shop is ignored.")];
+    return [
+      backLink(back),
+      heading("This order is gone"),
+      element("p", "muted", "It was removed, or its shop is ignored."),
+    ];
   }
   const { row, links } = detail;
   return [
@@ -36,12 +40,23 @@ function evidence({ quote, date_sum: sum, reasons }) {
     "div",
     "evidence",
     quote.length > 0 && element("blockquote", { dir: "auto" }, "“", ...words, "”"),
-    sum && element("p", {}, element("strong", {}, sum)),
+    sum && element("p", {}, ...terms(sum)),
     ...reasons.map((reason) => element("p", {}, reason)),
   );
 }
 
-/** With its host beside it, since a mail chose where it leads. @param {Link} link */
+/**
+ * A narrow sum wraps before a sign, never inside a date.
+ * @param {string} sum
+ */
+function terms(sum) {
+  return sum.split(/ (?=[+=] )/).flatMap((term) => [element("strong", "term", term), " "]);
+}
+
+/**
+ * With its host beside it, since a mail chose where it leads.
+ * @param {Link} link
+ */
 function linked({ label, url, host }) {
   if (!url) return [label];
   return [element("a", { href: url, target: "_blank", rel: "noreferrer" }, label), " ", element("span", "muted", host)];
@@ -58,6 +73,7 @@ function facts({ facts: known, mails }) {
     element("dt", {}, label),
     ...values.map((value) => element("dd", {}, value)),
   ]);
-  if (mails.length) entries.push(element("dt", {}, "Mails"), ...mails.map((mail) => element("dd", {}, ...linked(mail))));
+  if (mails.length)
+    entries.push(element("dt", {}, "Mails"), ...mails.map((mail) => element("dd", {}, ...linked(mail))));
   return entries.length > 0 && section("Details", element("dl", "box", ...entries));
 }

@@ -7,7 +7,10 @@ const PAGE = 50;
 
 // Both outlive a visit to an order.
 let query = "";
-/** How many rows each list shows. @type {Map<string, number>} */
+/**
+ * How many rows each list shows.
+ * @type {Map<string, number>}
+ */
 const shown = new Map();
 
 /** @param {Glance} glance @param {Lists} lists @param {boolean} showsAll */
@@ -20,7 +23,12 @@ export function listScreen(glance, lists, showsAll) {
   const foot = element("p", "foot", settings);
   if (!lists.rows.length) return [...top, emptyBox("No orders yet", ...sentence(glance.when_empty)), foot];
   const tabs = [tab("watch", "Return Watch", !showsAll), tab("all", "All purchases", showsAll)];
-  return [...top, element("nav", { ariaLabel: "Lists" }, ...tabs), ...(showsAll ? purchases(lists) : watched(lists)), foot];
+  return [
+    ...top,
+    element("nav", { ariaLabel: "Lists" }, ...tabs),
+    ...(showsAll ? purchases(lists) : watched(lists)),
+    foot,
+  ];
 }
 
 /** @param {string} name @param {string} label @param {boolean} isCurrent */
@@ -64,7 +72,10 @@ function purchases({ rows }) {
   return [field, tally, results];
 }
 
-/** As the worker treats a row's `words`. @param {string} text */
+/**
+ * As the worker treats a row's `words`.
+ * @param {string} text
+ */
 function bareWords(text) {
   const letters = text.normalize("NFKD").toLowerCase();
   return letters.replace(/[^\p{L}\p{N}\s]/gu, "").split(/\s+/);
@@ -80,7 +91,8 @@ function paged(name, rows) {
       draw();
       document.getElementById(rows[limit].key)?.focus();
     };
-    const more = rows.length > limit && button("Show more", showMore, { id: `more-${rows[limit].key}`, className: "more" });
+    const more =
+      rows.length > limit && button("Show more", showMore, { id: `more-${rows[limit].key}`, className: "more" });
     redraw(holder, [element("ul", "rows", ...rows.slice(0, limit).map(rowItem)), more]);
   };
   draw();

@@ -21,6 +21,6 @@ export function noticeBox(notice) {
 export function waitingScreen(hasFailed, back) {
   const title = heading(hasFailed ? "Waiting for the worker…" : "Loading…");
   title.className = "loading";
-  const settings = element("a", { id: "settings", href: "#settings" }, "Pair with another worker");
+  const settings = element("a", { id: "settings", href: "#settings" }, "Change the pairing");
   return [back && backLink(back), title, hasFailed && !back && element("p", "foot", settings)];
 }

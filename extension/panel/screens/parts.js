@@ -2,7 +2,10 @@
 
 import { element } from "../dom.js";
 
-/** It can take the focus, so that a screen reader announces each new screen. @param {Child[]} children */
+/**
+ * It can take the focus, so that a screen reader announces each new screen.
+ * @param {Child[]} children
+ */
 export function heading(...children) {
   return element("h1", { tabIndex: -1 }, ...children);
 }
@@ -22,7 +25,10 @@ export function emptyBox(title, ...advice) {
   return element("div", "empty", element("h2", {}, title), element("p", "muted", ...advice));
 }
 
-/** The countdown, the last day, and what must not be missed beside them. @param {Row} row */
+/**
+ * The countdown, the last day, and what must not be missed beside them.
+ * @param {Row} row
+ */
 export function standing({ time_left: timeLeft, tone, when, remarks }) {
   return [
     element("p", "when", timeLeft && element("span", `pill ${tone}`, timeLeft), " ", element("span", {}, when)),

@@ -5,18 +5,27 @@ import { backLink, heading, section } from "./parts.js";
 
 const NO_RULES = "None yet. Open an order that has no deadline to teach its shop's window.";
 
-/** @param {{ pairing: Pairing, glance: Glance | null, lists: Lists | null, back: string, run: Run, unpair: () => unknown }} parts */
-export function settingsScreen({ pairing, glance, lists, back, run, unpair }) {
+/** @param {import("../feed.js").Feed} feed @param {string} back @param {Run} run @param {() => unknown} unpair */
+export function settingsScreen({ pairing, glance, lists }, back, run, unpair) {
   const rules = lists?.rules.map(({ shop, window: length, forget }, place) => {
     const properties = { id: `rule-${place}`, className: "small", ariaLabel: `Remove the rule for ${shop}` };
-    return element("li", "box line", ...entry(shop, length, button("Remove", () => run(forget), properties)));
+    return element(
+      "li",
+      "box line",
+      ...entry(
+        shop,
+        length,
+        button("Remove", () => run(forget), properties),
+      ),
+    );
   });
   const leave = button("Unpair", unpair, { className: "small" });
   const paired = entry(glance?.account ?? "Your worker", new URL(pairing.address).host, leave);
   return [
     backLink(back),
     heading("Shop rules and pairing"),
-    rules && section("Your rules", rules.length ? element("ul", "rows", ...rules) : element("p", "box muted", NO_RULES)),
+    rules &&
+      section("Your rules", rules.length ? element("ul", "rows", ...rules) : element("p", "box muted", NO_RULES)),
     section("Paired with", element("div", "box line", ...paired)),
   ];
 }

@@ -51,8 +51,7 @@ class Tour:
     def keep_serving(self) -> None:
         _heading("6. The sidebar shows the same orders, until you press Ctrl-C")
         typer.echo(f"  Open this link, or paste it into the extension from {EXTENSION}\n")
-        typer.echo(f"  {pairing_link(self._account)}\n")
-        run_until_stopped(self._accounts, None)
+        run_until_stopped(self._accounts, None, on_start=lambda: typer.echo(f"  {pairing_link(self._account)}\n"))
 
     def _mails(self, label: str) -> list[Mail]:
         return list(self._mailbox.contents(self._mailbox.folders[label]).values())

@@ -37,7 +37,7 @@ def step_and_exit(accounts: Accounts, address: str | None) -> None:
         raise MailbotError("\n".join(sentences))
 
 
-def run_until_stopped(accounts: Accounts, address: str | None) -> None:
+def run_until_stopped(accounts: Accounts, address: str | None, on_start: Callable[[], None] = lambda: None) -> None:
     from mailbot.web.server import serving
 
     _at_least_one(accounts, address)
@@ -48,6 +48,7 @@ def run_until_stopped(accounts: Accounts, address: str | None) -> None:
             signal.signal(number, partial(_on_signal, asyncio.get_running_loop(), stop))
         with progress_bars() as progress_for:
             async with serving(accounts):
+                on_start()
                 await work(accounts, stop, address, progress_for)
 
     asyncio.run(main())

@@ -92,7 +92,6 @@ def test_pair_prints_no_link_that_cannot_work(mailbot, name, value):
 def test_the_demo_keeps_serving(tmp_path, home):
     with running("demo", "--serve", stdout=PIPE, cwd=tmp_path) as process:
         link = urlsplit(next(line.strip() for line in process.stdout if "#token=" in line))
-        wait_for_api(link.port)
         with client_for(link.port, link.fragment.removeprefix("token=")) as api:
             assert api.get("/api/status").json()["urgent"] == 2
         process.send_signal(signal.SIGINT)

@@ -31,7 +31,8 @@ export class Feed {
       // A worker that was away may be back with other settings or data.
       const hasChanged = this.failure || glance.version !== this.glance?.version;
       const lists = hasChanged ? await getLists(this.pairing) : this.lists;
-      const needsDetail = hasChanged || key !== this.detailKey || this.detail?.is_being_checked;
+      // The version does not tell when a check of an undated order's mail begins or ends.
+      const needsDetail = hasChanged || key !== this.detailKey || this.detail?.asks_window;
       const detail = needsDetail ? await this.#detailOf(key) : this.detail;
       Object.assign(this, { glance, lists, detail, detailKey: key, failure: null });
     } catch (error) {

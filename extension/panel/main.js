@@ -78,7 +78,7 @@ function showFailure(error) {
 }
 
 /** @type {Run} */
-async function run(command) {
+async function run(command, confirmation) {
   if (!feed || isSending) return false;
   isSending = true;
   try {
@@ -86,7 +86,7 @@ async function run(command) {
     if (!done) throw new Error(message);
     await reload();
     undoOfferedAt = undo ? feed?.lists?.decisions : undefined;
-    showToast(message, { undo: undo ? () => run(undo) : null });
+    showToast(confirmation ?? message, { undo: undo ? () => run(undo) : null });
     return true;
   } catch (error) {
     showFailure(error);

@@ -59,5 +59,5 @@ type Detail = {
   is_being_checked: boolean;
 };
 
-/** Runs a command, and tells whether it was carried out. */
-type Run = (command: string) => Promise<boolean>;
+/** Runs a command, and tells whether it was carried out. `confirmation` replaces the worker's answer. */
+type Run = (command: string, confirmation?: string) => Promise<boolean>;

@@ -52,7 +52,7 @@ export function windowForm({ row, mails, is_being_checked: isBeingChecked }, run
   const starts = element("select", { id: "starts", ariaLabel: "Counted from" }, ...options);
   const check = isBeingChecked
     ? element("p", "muted", "Its mail is waiting to be read again.")
-    : button("Check its mail again", () => run(`check ${row.key}`));
+    : button("Check its mail again", () => run(`check ${row.key}`, "A deadline will show here if its mail has one."));
   return form(
     "box fields",
     () => run(`policy ${row.key} ${days.valueAsNumber} days from ${starts.value}`),

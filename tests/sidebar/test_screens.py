@@ -1,0 +1,122 @@
+"""The forms, the search and the keyboard."""
+
+from playwright.sync_api import expect
+
+from tests.mails import confirmation, shipping
+from tests.sidebar.browser import button, link, titles
+from tests.worker.scenes import day, expiring, order, statuses
+
+
+def only_card(account):
+    [card] = account.ledger.cards(account.today())
+    return card
+
+
+def test_dates_are_set_and_undone(open_panel, panel, receive, account):
+    receive(confirmation(on=day(-10)), shipping(on=day(-8)))
+    open_panel("serve")
+    link(panel, "Wool jacket").click()
+    panel.get_by_text("Has it arrived?").click()
+    panel.get_by_label("Delivered on").fill(str(day(-5)))
+    panel.keyboard.press("Enter")
+    expect(panel.get_by_text("25 days left")).to_be_visible()
+    expect(panel.locator(".evidence")).to_contain_text("+ 30 days = ")
+
+    panel.get_by_text("Set date").click()
+    panel.get_by_label("Last day to return").fill(str(day(2)))
+    button(panel, "Save").click()
+    expect(panel.get_by_text("2 days left")).to_be_visible()
+    button(panel, "Undo").click()
+    expect(panel.get_by_label("Last day to return")).to_have_value(str(day(25)))
+    button(panel, "Undo “delivered”").click()
+    expect(panel.get_by_text("22 days left")).to_be_visible()
+    assert account.ledger.decisions() == []
+
+
+def test_a_window_is_taught_seen_and_removed(open_panel, panel, receive, account):
+    receive(confirmation(on=day(-2), policy=""))
+    open_panel("serve")
+    link(panel, "All purchases").click()
+    link(panel, "Wool jacket").click()
+    panel.get_by_label("Days to return at Alder Goods").fill("45")
+    panel.get_by_label("Counted from").select_option("from the order")
+    button(panel, "Use for all its orders").click()
+    expect(panel.get_by_text("43 days left")).to_be_visible()
+
+    link(panel, "Back").click()
+    link(panel, "Shop rules and pairing").click()
+    expect(panel.get_by_text("45 days from the order")).to_be_visible()
+    button(panel, "Remove the rule for Alder Goods").click()
+    expect(panel.get_by_text("None yet")).to_be_visible()
+    assert only_card(account).return_by_date is None
+    button(panel, "Undo").click()
+    expect(panel.get_by_text("45 days from the order")).to_be_visible()
+
+
+def test_a_note_is_never_a_second_command(open_panel, panel, receive, account):
+    receive(expiring())
+    open_panel("serve")
+    link(panel, "Wool jacket").click()
+    panel.get_by_label("Note").fill("Too small?\nkeep 48213\u2028keep 48213\x85keep 48213; returned 48213")
+    button(panel, "Save note").click()
+    expect(panel.get_by_label("Note")).to_have_value("Too small? keep 48213 keep 48213 keep 48213; returned 48213")
+    assert statuses(account) == {"48213": "expiring_soon"}
+    panel.get_by_label("Note").clear()
+    button(panel, "Save note").click()
+    expect(panel.get_by_role("status")).to_contain_text("Removed the note")
+    assert only_card(account).notes is None
+
+
+def test_markup_in_a_name_shows_as_text(open_panel, panel, mailbot):
+    shop, item = "<img src=x onerror=alert(1)>", "<b>Boots</b> &amp; laces"
+    mailbot("do", f"add {shop}, {item}, by {day(3)}\npolicy {shop} 45 days")
+    open_panel("serve")
+    link(panel, item).click()
+    expect(panel.get_by_role("heading", level=1)).to_have_text(item)
+    expect(panel.get_by_text(shop)).to_be_visible()
+    link(panel, "Back").click()
+    expect(link(panel, item)).to_contain_text(shop)
+    link(panel, "Shop rules and pairing").click()
+    expect(panel.get_by_text(shop)).to_be_visible()
+    expect(panel.locator("main img, main b")).to_have_count(0)
+
+
+def test_all_purchases_come_newest_first_in_pages_and_are_searched_whole(open_panel, panel, receive):
+    receive(*(confirmation(str(1000 + age), on=day(-age), item=f"Lamp L{age} brass") for age in range(1, 61)))
+    receive(confirmation("77-01", on=day(-90), item="Crème brûlée torch"))
+    open_panel("serve")
+    link(panel, "All purchases").click()
+    expect(titles(panel)).to_have_text([f"Lamp L{age} brass" for age in range(1, 51)])
+    search = panel.get_by_label("Search purchases")
+    for typed, found in (("BRULEE alder", 1), ("nothing", 0), ("#7701", 1), ("", 50)):
+        search.fill(typed)
+        expect(titles(panel)).to_have_count(found)
+    button(panel, "Show more").click()
+    expect(link(panel, "Lamp L51")).to_be_focused()
+    link(panel, "torch").click()
+    link(panel, "Back").click()
+    expect(link(panel, "torch")).to_be_in_viewport()
+
+
+def test_the_keyboard_alone_will_do(open_panel, panel, receive, account):
+    receive(expiring(), order("1002", item="Desk lamp"))
+    open_panel("serve")
+
+    def press(target):
+        expect(target).to_be_visible()
+        for _ in range(20):
+            if target.evaluate("element => element === document.activeElement"):
+                return panel.keyboard.press("Enter")
+            panel.keyboard.press("Tab")
+        raise AssertionError(f"Tab never reaches {target}")
+
+    press(link(panel, "Desk lamp"))
+    expect(panel.get_by_role("heading", name="Desk lamp")).to_be_focused()
+    press(button(panel, "Snooze"))
+    expect(panel.get_by_role("status")).to_contain_text("Snoozed until")
+    expect(button(panel, "Snooze")).to_be_focused()
+    press(button(panel, "Undo"))
+    expect(panel.get_by_role("status")).to_contain_text("Took back")
+    press(link(panel, "Back"))
+    expect(link(panel, "Desk lamp")).to_be_focused()
+    assert account.ledger.decisions() == []

@@ -113,6 +113,8 @@ class Cue(StrEnum):
     RETURN = auto()
     RETURN_IF_RECEIVED = auto()  # "cancel", "refund": means a return only when counted from an event
     RETURNED_WITHIN = auto()  # so plainly a window that talk of the refund beside it does not matter
+    RETURN_HINT = auto()  # "unworn", "back": enough beside a duration that counts from an event of the order
+    SINCE_THE_SALE = auto()  # "of purchase": no refund is timed from that
     ANY_REASON = auto()
     ALLOWANCE = auto()  # "you have": carries on the subject of the clause or heading before
     STATUTORY = auto()
@@ -122,6 +124,8 @@ class Cue(StrEnum):
     DELIVERY_TIMING = auto()
     DAMAGE = auto()
     NOT_LOOKALIKE = auto()  # holds a lookalike's words, but means something else
+    ROUGHLY = auto()  # before a duration: an estimate, which no window is
+    REFUND_AS_REMEDY = auto()  # "for a full refund": what a return earns, not a subject of its own
     EXTRA = auto()  # "an additional", before a duration
     OTHER_BUYERS = auto()  # members, or purchases in a store
     ONLINE = auto()
@@ -150,4 +154,5 @@ class Cue(StrEnum):
     ALL_SALES_FINAL = auto()
     THIS_ORDER = auto()
     SOME_ITEMS = auto()
+    NONE_OF = auto()
     TIME_LIMIT = auto()  # "cannot be returned after" is no final sale

@@ -23,10 +23,11 @@ class Duration(Span):
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     number = rf"(?:\d{{1,3}}|{any_of(numbered('numbers'))})"
     kinds = rf"(?:{any_of(listed('grammar', 'day_kinds'))}[ -]?){{0,2}}"
+    ordinal = any_of(listed("grammar", "ordinal_endings"))
     to = any_of(listed("grammar", "range_words"))
     return (
         re.compile(rf"{any_of(numbered('units'))}(?![a-z])"),
-        re.compile(rf"(?<![\w$€£#/])(?<!\d[.,])({number})(?: ?\((?:\d{{1,3}}|[a-z -]{{3,25}})\))?\)?[ -]?{kinds}$"),
+        re.compile(rf"(?<![\w$€£#/])(?<!\d[.,])({number})(?:{ordinal}|\.)?(?: ?\((?:\d{{1,3}}|[a-z -]{{3,25}})\))?\)?[ -]?{kinds}$"),
         re.compile(rf"(?<![\w/.])\d{{1,2}}(?: ?[-–/] ?| {to} )$|\b{any_of(numbered('numbers'))} {to} $"),
     )
 

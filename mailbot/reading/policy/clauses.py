@@ -30,7 +30,7 @@ def clause_around(sentence: Passage, value: Span, values: Sequence[Span]) -> Cla
     """`values` are all the sentence's durations or dates: no two of them share a clause if a comma can part them."""
     start, end = 0, len(sentence.text)
     breaks = [match.start() for match in _HARD_BREAK.finditer(sentence.folded) if _parts_two_topics(sentence, match)]
-    breaks += [tag.start for tag in sentence.find(Cue.CLAUSE_BREAK)]
+    breaks += [tag.start for tag in sentence.find(Cue.CLAUSE_BREAK, unless=(Cue.UNTIL,))]
     breaks += [join.start() for join in _JOIN.finditer(sentence.folded) if _starts_on_returns(sentence, join, value)]
     for bracket in _BRACKET.finditer(sentence.folded):
         inside = [other for other in values if bracket.start() < other.start < bracket.end()]
@@ -80,6 +80,8 @@ def is_lookalike(clause: Clause) -> bool:
     found = {tag.cue for tag in words.find(*_SUBJECTS[1:], unless=(Cue.NOT_LOOKALIKE,))}
     if words.has(Cue.RETURNED_WITHIN):
         found -= {Cue.REFUND_TIMING, Cue.DELIVERY_TIMING}
+    if words.find(Cue.SINCE_THE_SALE, unless=(Cue.SINCE_THE_RETURN,)):
+        found.discard(Cue.REFUND_TIMING)
     if words.has(Cue.ANY_REASON):
         found.discard(Cue.DAMAGE)
     return bool(found)
@@ -89,11 +91,24 @@ def speaks_of_returning(passage: Passage) -> bool:
     return bool(passage.find(Cue.RETURN, unless=(Cue.LOOKALIKE,)))
 
 
+def hints_at_returning(clause: Clause, before: Passage | None) -> bool:
+    """For a clause that names no subject of its own: whether the words around it are about sending goods back."""
+    sentence = clause.sentence
+    if sentence.find(Cue.LOOKALIKE, Cue.DAMAGE, unless=(Cue.NOT_LOOKALIKE,)):
+        return False
+    if speaks_of_returning(sentence) or sentence.has(Cue.ANY_REASON):
+        return True
+    if before and before.find(Cue.LOOKALIKE, Cue.DAMAGE, unless=(Cue.NOT_LOOKALIKE,)):
+        return False
+    return sentence.has(Cue.RETURN_HINT) or bool(before and speaks_of_returning(before))
+
+
 def carries_on_about_returns(clause: Clause, before: Passage | None) -> bool:
     """Whether a clause with no return word of its own takes one from its sentence, or from the words before."""
     if not clause.words.has(Cue.ALLOWANCE, Cue.CATEGORY, Cue.ELECTRONICS, Cue.GENERAL, Cue.ONLINE, Cue.STATUTORY):
         # Only a label's bare value needs no such word: "Returns: 30 days".
-        if len(clause.words.text) > 45 or not (clause.start or (before and len(before.text) < 40)):
+        is_under_a_label = before is not None and len(before.text) < 40 and speaks_of_returning(before)
+        if len(clause.words.text) > 45 or not (clause.start or is_under_a_label or (before and before.has(Cue.ANY_REASON))):
             return False
         if re.search(r"[|•·✓✔★]", clause.sentence.text):
             return False

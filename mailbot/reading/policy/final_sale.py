@@ -2,6 +2,8 @@
 
 from mailbot.reading.fields.items import Item
 from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.dates import find_dates
+from mailbot.reading.language.durations import find_durations
 from mailbot.reading.language.folding import collapse
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.limits import MAX_QUOTE_CHARACTERS
@@ -30,10 +32,13 @@ def final_sale_in(sentence: Passage, items: list[Passage]) -> str | None:
 def _is_denied_or_conditional(sentence: Passage, position: int) -> bool:
     if sentence.text.endswith("?") or sentence.just_before(position, Cue.NEGATION, reach=12):
         return True
-    if any(tag.start < position for tag in sentence.find(Cue.CONDITION, Cue.EXCEPT)):
+    if any(tag.start < position for tag in sentence.find(Cue.CONDITION, Cue.EXCEPT, Cue.NONE_OF)):
         return True
     # "This order cannot be returned after 30 days" states a window.
-    return any(tag.start >= position for tag in sentence.find(Cue.TIME_LIMIT))
+    if any(tag.start >= position for tag in sentence.find(Cue.TIME_LIMIT)):
+        return True
+    values = [*find_dates(sentence), *find_durations(sentence)]
+    return any(sentence.just_before(value.start, Cue.TIME_LIMIT) for value in values)
 
 
 def every_item_marked(items: list[Item]) -> str | None:

@@ -26,7 +26,8 @@ def last_days_in(
 ) -> Iterator[LastDay]:
     dates = find_dates(sentence)
     period = _purchase_period(sentence, dates)
-    candidates = [written for written in dates if written not in period]
+    replaced = [written for written in dates if sentence.just_before(written.start, Cue.FORMERLY, reach=3)]
+    candidates = [written for written in dates if written not in period + replaced]
     for written in candidates:
         clause = clause_around(sentence, written, candidates)
         if not _is_a_deadline(written, clause) or is_lookalike(clause):
@@ -46,7 +47,7 @@ def last_days_in(
 
 def _is_a_deadline(written: WrittenDate, clause: Clause) -> bool:
     sentence = clause.sentence
-    if sentence.just_before(written.start, Cue.FORMERLY, Cue.ORDER_DATE, Cue.SHIP_DATE, Cue.DELIVERY_DATE, reach=3):
+    if sentence.just_before(written.start, Cue.ORDER_DATE, Cue.SHIP_DATE, Cue.DELIVERY_DATE, reach=3):
         return False
     if sentence.just_before(written.start, Cue.UNTIL, reach=8):
         return True

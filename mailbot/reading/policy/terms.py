@@ -17,7 +17,7 @@ from mailbot.reading.policy.quotes import quote_around
 from mailbot.reading.policy.windows import Offer, offers_in
 from mailbot.reading.text.layout import Line
 
-_TOPICS = (Cue.RETURN, Cue.RETURN_IF_RECEIVED, Cue.ANY_REASON, Cue.DROP_OFF, Cue.DEADLINE)
+_TOPICS = (Cue.RETURN, Cue.RETURN_IF_RECEIVED, Cue.RETURN_HINT, Cue.ANY_REASON, Cue.DROP_OFF, Cue.DEADLINE)
 _LOOKALIKES = (Cue.LOOKALIKE, Cue.REFUND_TIMING, Cue.DELIVERY_TIMING, Cue.DAMAGE)
 _LONGEST_LABEL = 45
 _MOST_STATEMENTS = 50

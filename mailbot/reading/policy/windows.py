@@ -12,6 +12,7 @@ from mailbot.reading.policy.clauses import (
     Clause,
     carries_on_about_returns,
     clause_around,
+    hints_at_returning,
     is_lookalike,
     speaks_of_returning,
 )
@@ -68,16 +69,29 @@ def _is_a_window(duration: Duration, clause: Clause, anchor: Anchor | None, befo
         return False
     if _is_another_span(duration, clause.sentence) or words.has(Cue.AGO):
         return False
+    if not anchor and _times_the_refund(duration, clause):
+        return False
     if not anchor and any(tag.start + clause.start > duration.end for tag in words.find(Cue.FINAL_SALE)):
         return False  # "lasts 12 months and cannot be returned"
     if speaks_of_returning(words) or carries_on_about_returns(clause, before):
         return True
-    return words.has(Cue.RETURN_IF_RECEIVED) and anchor is Anchor.DELIVERY
+    if words.has(Cue.RETURN_IF_RECEIVED) and anchor is Anchor.DELIVERY:
+        return True
+    return anchor is not None and hints_at_returning(clause, before)
+
+
+def _times_the_refund(duration: Duration, clause: Clause) -> bool:
+    """Of a return and a refund, the one named last before the duration is its subject."""
+    leading = clause.sentence.cut(clause.start, duration.start)
+    subjects = leading.find(Cue.RETURN, Cue.REFUND_WORD, unless=(Cue.REFUND_AS_REMEDY,))
+    last = max(subjects, key=lambda tag: (tag.end, tag.cue is Cue.RETURN), default=None)
+    says_what_for = clause.sentence.cut(duration.start, clause.end).has(Cue.RETURNED_WITHIN)
+    return last is not None and last.cue is Cue.REFUND_WORD and not says_what_for
 
 
 def _is_another_span(duration: Duration, sentence: Passage) -> bool:
-    """One that is added to the window, was replaced by it, or counts from the return itself."""
-    if sentence.just_before(duration.start, Cue.EXTRA, Cue.FORMERLY, reach=2):
+    """An estimate, or one that is added to the window, was replaced by it, or counts from the return itself."""
+    if sentence.just_before(duration.start, Cue.EXTRA, Cue.FORMERLY, Cue.ROUGHLY, reach=2):
         return True
     return any(0 <= tag.start - duration.end <= 1 for tag in sentence.find(Cue.EXTRA, Cue.SINCE_THE_RETURN))
 

@@ -90,6 +90,9 @@ def _meaning(sentence: Passage, tag: Tag) -> Cue:
     cue = _SUBJECT_WORDS.get(tag.cue, tag.cue)
     if cue is Cue.DELIVERED and sentence.has(Cue.COLLECTED_BY_CARRIER):
         return Cue.SHIPPED
+    returns = sentence.find(Cue.RETURN_WORD, unless=(Cue.RETURN_LABEL, Cue.NOT_NEWS))
+    if cue is Cue.DELIVERED and returns and returns[0].start < tag.start:
+        return Cue.RETURN_RECEIVED
     if cue is Cue.DELIVERED and sentence.has(Cue.PENDING):
         return Cue.PENDING  # it has arrived at a pickup point, not with the user
     return cue
@@ -130,6 +133,10 @@ def _corrected(
     first = next((each for each in said if each not in (*_OPENINGS, Cue.CONFIRMED)), None)
     if cue is Cue.CONFIRMED and first in _UNDOINGS and first is said[0]:
         return first
+    if cue in (Cue.SHIPPED, Cue.DELIVERED) and cue not in said and first in _UNDOINGS:
+        return first
+    if cue is Cue.DELIVERED and first is None and Cue.CONFIRMED in said and not has_tracking:
+        return Cue.CONFIRMED  # "Your order is here" can mean with the shop
     if cue in (Cue.RETURN_REQUESTED, Cue.RETURN_RECEIVED):
         return next((each for each in (Cue.REFUNDED, Cue.RETURN_RECEIVED) if each in said), cue)
     if cue is Cue.REFUNDED and Cue.REFUNDED not in said and first in (Cue.RETURN_RECEIVED, Cue.RETURN_REQUESTED):

@@ -21,6 +21,7 @@ _LEADING = re.compile(r"[^\w\"“„(]*(?:(?:\d{1,2}[.)]?|\d{6,14}) (?=[^\W\d]|\
 _TRAILING = " \t-–—:,;|*·•@(=]"
 _CODE = re.compile(r"[A-Z0-9#./_-]*+")
 _MASKED_CARD = re.compile(r"[x*•]{4} ?\d{4}\b")
+_COUNT_BETWEEN_DASHES = re.compile(r" [-–—|] \d\d?(?: [a-z]{2,5}\.?)? [-–—|] ")
 _COUNT_CELL = re.compile(r"(?:^|\t)\d\d?\t|\t\d\d?$")
 _POSTCODE = re.compile(r"\b[A-Z]{2},? \d{5}\b|^\d{4,5} (?:[A-Z]{2} )?[A-Z][a-z]+$|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b")
 _LABELS = (
@@ -63,7 +64,8 @@ def label_of(line: Line) -> Cue | None:
         return Cue.ITEMS_HEADING
     if Cue.COLUMN_HEADING in line.cues and not line.has_digit and line.is_only(Cue.COLUMN_HEADING):
         return None if line.is_only(Cue.QUANTITY, Cue.ITEM_DETAIL) and len(line.cells) == 1 else Cue.ITEMS_HEADING
-    if (line.money and line.money[0].negative) or _MASKED_CARD.search(line.folded):
+    is_a_reduction = line.money and line.money[0].negative and line.text[line.money[0].start] != "("
+    if is_a_reduction or _MASKED_CARD.search(line.folded):
         return Cue.CHARGE_ROW
     if not line.has(*_LABELS):
         return None
@@ -103,6 +105,7 @@ def _name_span(cell: Passage) -> tuple[int, int]:
     label = cell.starts_with(Cue.QUANTITY, Cue.ITEM_DETAIL, Cue.COLUMN_HEADING)
     if label and label.cue is Cue.COLUMN_HEADING and cell.text.startswith(":", label.end):
         start = label.end + 1
+    ends += [count.start() for count in _COUNT_BETWEEN_DASHES.finditer(cell.folded)]
     for times in _TIMES.finditer(cell.folded):
         if times.start():
             ends.append(times.start())

@@ -74,7 +74,7 @@ def _block_above(unmarked: list[Line], *, is_under_address: bool) -> list[Line]:
     near = list(takewhile(lambda line: not ends_a_list(line), reversed(unmarked[-_LINES_OF_AN_ITEM:])))[::-1]
     if is_under_address and len(near) == len(unmarked):
         starts = [index for index, line in enumerate(near) if line.has(Cue.PRODUCT) or (index and line.opens)]
-        return near[starts[-1] :] if starts else []
+        return near[starts[-1] :] if starts else near if len(near) == 1 else []
     return near
 
 

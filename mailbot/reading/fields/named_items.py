@@ -31,7 +31,9 @@ def _names(sentence: Passage) -> list[Passage]:
         start = max([match.start(), *(t.end + 1 for t in sentence.cut(0, match.end()).find(Cue.PROSE, Cue.ITEM_LEAD))])
         end = min([match.end(), *(tag.start - 1 for tag in sentence.find(*_NOT_A_NAME) if tag.start >= start)])
         name = sentence.cut(start, max(start, end))
-        is_led_in = sentence.just_before(start, Cue.ITEM_LEAD) and " " in name.text
+        lead = sentence.just_before(start, Cue.ITEM_LEAD)
+        # One word is a name only after an article: "order of the Heron", but not "order for Sam".
+        is_led_in = lead and name.text and (" " in name.text or sentence.words_of(lead).count(" ") > 1)
         if name.has(Cue.PRODUCT, Cue.FOOD, Cue.NOT_GOODS_ITEM) or (is_led_in and not re.search(r"\d{3}", name.text)):
             names.append(name)
     return (

@@ -20,6 +20,7 @@ _LEAD_IN = re.compile(r"(?:, (?=[a-z#-]{0,5}\d{4}))?[\s:.#°*(\[\"'«“=–—-
 _ID = re.compile(r"\d{3,4}(?: \d{3,4}){1,3}(?![\w-])|[A-Za-z0-9]{1,40}+(?:[-_/.][A-Za-z0-9]{1,40}+){0,6}")
 _RUN_ON = re.compile(r"(?:(?<=\d{3})|\.)[A-Z][a-z]{2}.*")  # the next label, where line breaks were lost
 _CODE_AFTER_COLON = re.compile(r" ?:\s*[A-Z]{9}\b")
+_ENDS_IN_CODE = re.compile(r"(?<![\w-])([A-Z]{0,4}-?\d{5}[A-Z\d-]{0,15})[)\]]?$")
 _HASH = re.compile(r"(?<![\w&])#(?= ?[A-Za-z0-9])")
 _IN_LINK = re.compile(
     r"[?&;]order_?(?:id|no|nr|number)=(?:%23)?([A-Z0-9][A-Z0-9-]{3,24})(?![\w%-])|/orders?/([A-Z]{0,4}-?\d[\d-]{3,20})(?![\w%-])",
@@ -42,7 +43,7 @@ def find_order_ids(letter: Letter) -> list[OrderId]:
     marked_up = [OrderId(value.lstrip("#"), SUBJECT) for value in letter.markup.all("Order.orderNumber")]
     if found := marked_up + [each for each in written if each.is_the_orders]:
         return _of_the_same_shape(found)
-    return _after_hash(letter) or written[:1] or _in_links(letter)
+    return _after_hash(letter) or written[:1] or _in_links(letter) or _bare_in_subject(letter)
 
 
 def _labelled(lines: list[Line]) -> Iterator[OrderId]:
@@ -143,3 +144,12 @@ def _in_links(letter: Letter) -> list[OrderId]:
     values = {match[1] or match[2] for match in matches}
     ids = [value for value in values if sum(map(str.isdigit, value)) * 2 > len(value)]
     return [OrderId(ids[0], SUBJECT)] if len(ids) == 1 else []
+
+
+def _bare_in_subject(letter: Letter) -> list[OrderId]:
+    """A code with no label, if it ends the subject and also stands on a short line that speaks of the order."""
+    if not (code := _ENDS_IN_CODE.search(letter.subject)):
+        return []
+    repeats = (line for line in letter.main if code[1] in line.text and len(line.text) < 60)
+    is_the_orders = any(line.has(Cue.ORDER) and not line.has(Cue.TRACK, Cue.FOREIGN_NUMBER) for line in repeats)
+    return [OrderId(code[1], SUBJECT)] if is_the_orders else []

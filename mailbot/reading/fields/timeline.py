@@ -14,6 +14,7 @@ from mailbot.reading.text.layout import Line, values_after
 from mailbot.reading.text.letter import Letter
 
 _LONGEST_AGO = timedelta(days=300)
+_LONGEST_AGO_IN_SHORT = timedelta(days=45)  # further back, "3/4" is rather a size
 _AFTER_THE_ID = re.compile(r"[\w-]*\d[\w-]*\]?[ \t](?:\(|[·|•–—-] )?$")
 _MONTH_FIRST_ENDINGS = ("com", "us", "net", "org", "co", "io", "shop", "store", "example", "ca")
 
@@ -62,6 +63,8 @@ class Timeline:
 
     def _past(self, written: WrittenDate) -> date | None:
         day = written.last_until(self.letter.sent_on + timedelta(1), self.day_first)
+        if day and written.may_swap and not written.year and self.letter.sent_on - day > _LONGEST_AGO_IN_SHORT:
+            return None
         return day if day and self._is_recent(day) else None
 
     def _labelled(self, lines: list[Line], cue: Cue) -> Iterator[date]:

@@ -81,7 +81,8 @@ def _block_above(unmarked: list[Line], *, is_under_address: bool) -> list[Line]:
 def _item_of(line: Line, marks: set[Mark], above: list[Line], current: Item | None) -> Item | None:
     """The item that a marked line starts or continues."""
     beside, waiting = name_in(line), _likeliest_name(above)
-    if not beside and ends_a_list(line):
+    is_prose = marks == {Mark.PRICE} and line.text.endswith((".", "!")) and not line.has(*_WARES)
+    if (not beside and ends_a_list(line)) or (is_prose and len(line.text) - line.money[0].end > 6):
         return None
     if beside and (waiting or current) and (marks == {Mark.DETAIL} or is_variant(beside)):
         beside = None

@@ -41,6 +41,6 @@ def _names(sentence: Passage) -> list[Passage]:
         or [
             sentence.cut(tag.start, tag.end)
             for tag in sentence.longest(Cue.PRODUCT)
-            if sentence.just_before(tag.start, Cue.PROSE, Cue.ITEM_LEAD, reach=22)
+            if sentence.just_before(tag.start, Cue.PROSE, Cue.ITEM_LEAD, reach=22) and not sentence.has(Cue.NOT_GOODS)
         ][:1]
     )

@@ -29,7 +29,6 @@ let lastList = { hash: "#watch", scrollY: 0, focus: "" };
  * @type {number | undefined}
  */
 let undoOfferedAt;
-let isSending = false;
 
 const openKey = () => /^#order\/(\w+)$/.exec(location.hash)?.[1] ?? "";
 const isOnList = () => !openKey() && location.hash !== "#settings";
@@ -79,8 +78,8 @@ function showFailure(error) {
 
 /** @type {Run} */
 async function run(command, confirmation) {
-  if (!feed || isSending) return false;
-  isSending = true;
+  if (!feed || document.body.classList.contains("sending")) return false;
+  document.body.classList.add("sending");
   try {
     const { done, message, undo } = await sendCommand(feed.pairing, command);
     if (!done) throw new Error(message);
@@ -92,7 +91,7 @@ async function run(command, confirmation) {
     showFailure(error);
     return false;
   } finally {
-    isSending = false;
+    document.body.classList.remove("sending");
   }
 }
 

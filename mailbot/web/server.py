@@ -97,6 +97,7 @@ def _listen(settings: Settings) -> socket.socket:
         listener = socket.create_server((settings.host, settings.port), family=family)
     except OSError as error:
         raise MailbotError(_advice(error, settings)) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else each body waits 40 ms behind its headers
     log.info("The API and the sidebar's page are at %s", local_url(settings.host, listener.getsockname()[1]))
     return listener
 

@@ -79,3 +79,11 @@ def test_a_worker_that_reads_no_mail_is_pointed_out(start_api, account, silence,
     notice = start_api(password="secret").get("/api/sidebar/glance").json()["notice"]
     assert notice["title"] == title
     assert "`mailbot run`" in notice["text"]
+
+
+def test_scheduled_steps_need_no_running_worker_until_a_scan_is_asked_for(start_api, account):
+    account.health.scanned(datetime.now(UTC))
+    api = start_api(password="secret")
+    assert api.get("/api/sidebar/glance").json()["notice"] is None
+    api.post("/api/scan")
+    assert api.get("/api/sidebar/glance").json()["notice"]["title"] == "The worker is stopped"

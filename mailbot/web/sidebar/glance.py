@@ -34,14 +34,15 @@ _WHEN_EMPTY = {
 
 
 def glance_at(account: Account, now: datetime) -> Glance:
-    today, state = account.today(now), worker_state(account, now)
+    today, state, pulse = account.today(now), worker_state(account, now), account.health.pulse()
+    is_due = not pulse.last_scan_at or pulse.is_stale(now) or pulse.scan_requested
     return Glance(
         version=f"{today}/{account.ledger.revision()}",
         account=account.address,
         urgent=sum(card.is_urgent for card in account.ledger.cards(today)),
-        scan=_scan(account.health.pulse(), state, now),
+        scan=_scan(pulse, state, now),
         can_scan=state is not WorkerState.NOT_CONNECTED,
-        notice=_notice(state, " ".join(faults_of(account))),
+        notice=_notice(state, " ".join(faults_of(account)), is_scan_due=is_due),
         when_empty=_WHEN_EMPTY.get(state, "The next order confirmation in your mailbox will appear here."),
     )
 
@@ -54,13 +55,13 @@ def _scan(pulse: Pulse, state: WorkerState, now: datetime) -> str:
     return "No mailbox connected" if state is WorkerState.NOT_CONNECTED else "Not scanned yet"
 
 
-def _notice(state: WorkerState, faults: str) -> Notice | None:
+def _notice(state: WorkerState, faults: str, *, is_scan_due: bool) -> Notice | None:
     match state:
         case WorkerState.NEEDS_LOGIN:
             return Notice("Log in again", faults)
         case WorkerState.STALLED:
             advice = "The worker has fallen behind. If this lasts, restart `mailbot run` and try `mailbot doctor`."
             return Notice("New mail is not being read", faults or advice)
-        case WorkerState.STOPPED:
+        case WorkerState.STOPPED if is_scan_due and not faults:  # else `run --once` may be doing the work
             return Notice("The worker is stopped", "Start `mailbot run` to read new mail.", is_fault=False)
     return Notice("Something needs fixing", faults) if faults else None

@@ -80,7 +80,7 @@ class Accounts:
                 connection.execute(update(accounts).filter_by(address=None).values(address=address))
             else:
                 tokens = {"reply_token": secrets.token_hex(10), "api_token": secrets.token_urlsafe(32)}
-                connection.execute(insert(accounts).values(address=address, revision=0, scan_requested=False, **tokens))
+                connection.execute(insert(accounts).values(address=address, revision=0, **tokens))
 
     def _account(self, row: Row[*tuple[Any, ...]], *, is_only: bool) -> Account:
         """The environment wins for the account that it is about. Any other has only what its login saved."""

@@ -8,8 +8,7 @@ from mailbot.mail.mailbox import Mailbox
 
 WHOLE_UP_TO = 512_000  # bytes; a bigger mail is fetched part by part
 MOST_TEXT = 8_000_000  # bytes of one big mail
-_MOST_PARTS = 100
-_DEEPEST = 10
+_MOST_PARTS = 64  # each takes two round trips
 
 Structure = tuple[Any, ...]  # one part, as BODYSTRUCTURE describes it
 
@@ -21,7 +20,7 @@ def download(mailbox: Mailbox, sizes: Mapping[int, int]) -> dict[int, bytes]:
     big = [uid for uid, size in sizes.items() if size > WHOLE_UP_TO]
     for uid, items in mailbox.fetch(big, ["BODYSTRUCTURE"]).items():
         if structure := items.get(b"BODYSTRUCTURE"):
-            contents[uid] = b"".join(_TextParts(mailbox, uid).message(structure, ()))
+            contents[uid] = _TextParts(mailbox, uid).joined(structure)
     return {uid: content for uid, content in contents.items() if content}
 
 
@@ -30,9 +29,13 @@ class _TextParts:
 
     def __init__(self, mailbox: Mailbox, uid: int) -> None:
         self._mailbox, self._uid = mailbox, uid
-        self._bytes_left, self._parts_left = MOST_TEXT, _MOST_PARTS
+        self._bytes_left = MOST_TEXT
 
-    def message(self, structure: Structure, path: tuple[int, ...]) -> Iterator[bytes]:
+    def joined(self, structure: Structure) -> bytes:
+        """Of a mail with too many parts the start is taken as it is, and the reader's limits judge it."""
+        return self._section() if _count(structure) > _MOST_PARTS else b"".join(self._message(structure, ()))
+
+    def _message(self, structure: Structure, path: tuple[int, ...]) -> Iterator[bytes]:
         header = self._section(*path, "HEADER")
         yield header
         yield from self._content(header, structure, path if _children(structure) else (*path, 1))
@@ -41,14 +44,13 @@ class _TextParts:
         if children := _children(structure):
             boundary = (BytesHeaderParser().parsebytes(header).get_boundary() or "").encode(errors="surrogateescape")
             for number, child in enumerate(children, 1):
-                if self._parts_left and len(path) < _DEEPEST and _has_text(child):
-                    self._parts_left -= 1
+                if _has_text(child):
                     child_header = self._section(*path, number, "MIME")
                     yield b"\r\n--" + boundary + b"\r\n" + child_header
                     yield from self._content(child_header, child, (*path, number))
             yield b"\r\n--" + boundary + b"--\r\n"
         elif inner := _attached_mail(structure):
-            yield from self.message(inner, path)
+            yield from self._message(inner, path)
         elif _has_text(structure):
             yield self._section(*path)
 
@@ -72,6 +74,13 @@ def _children(structure: Structure) -> list[Structure]:
 def _attached_mail(structure: Structure) -> Structure | None:
     inner = structure[8] if _type(structure) == b"message/rfc822" and len(structure) > 8 else None
     return inner if isinstance(inner, tuple) and len(inner) > 2 else None
+
+
+def _count(structure: Structure) -> int:
+    if children := _children(structure):
+        return 1 + sum(map(_count, children))
+    inner = _attached_mail(structure)
+    return 1 + (_count(inner) if inner else 0)
 
 
 def _has_text(structure: Structure) -> bool:

@@ -95,8 +95,9 @@ class Connection:
         if _BUSY.search(str(error)):
             return BusyError(f"The {self._server} is busy or over its quota: wait, and close mail apps you can spare.")
         cause = error.__context__ if isinstance(error, LoginError) else error  # any failed login is a LoginError
-        if isinstance(cause, IMAPClientAbortError) and not isinstance(cause, IMAPClientReadOnlyError):
-            return lost(cause)
+        is_aborted = isinstance(cause, IMAPClientAbortError) and not isinstance(cause, IMAPClientReadOnlyError)
+        if is_aborted or "* BYE" in str(error):  # at the start of IDLE, imapclient takes a goodbye for a refusal
+            return lost(error)
         if "application-specific password" in str(error).lower():
             return LoginRefusedError(
                 "Gmail takes only an app password: make one at https://myaccount.google.com/apppasswords, "

@@ -13,6 +13,7 @@ from mailbot.mail.imap import Connection
 from mailbot.mail.login import Login
 
 KEYWORD = LABEL.replace(" ", "_").encode()
+MOST_HEADER_BYTES = 64_000  # of the fields that are asked for
 _PHRASES_PER_SEARCH = 12  # servers limit how deep ORs may nest
 
 Items = dict[bytes, Any]  # one mail's answer to FETCH
@@ -79,7 +80,7 @@ class Mailbox:
 
     def envelopes(self, uids: Sequence[int], header_names: Collection[str]) -> list[Envelope]:
         """Here and below, mail that has gone meanwhile is left out."""
-        header = f"BODY.PEEK[HEADER.FIELDS ({' '.join(header_names)})]"
+        header = f"BODY.PEEK[HEADER.FIELDS ({' '.join(header_names)})]<0.{MOST_HEADER_BYTES}>"
         answers = self.fetch(uids, [*self._envelope_items, header])
         return [self._envelope(uid, items) for uid, items in answers.items() if items.get(b"RFC822.SIZE")]
 

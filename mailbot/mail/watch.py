@@ -1,9 +1,9 @@
 """Hearing of new mail at once, by IDLE."""
 
-import select
+import selectors
 import time
 
-from mailbot.mail.faults import BusyError
+from mailbot.mail.faults import BusyError, RefusedError
 from mailbot.mail.imap import Connection
 from mailbot.mail.login import Login
 
@@ -21,7 +21,7 @@ class Watch:
 
     @property
     def is_complete(self) -> bool:
-        """False where the server has no IDLE, or no connection to spare."""
+        """False where the server lacks or refuses IDLE, or has no connection to spare."""
         return len(self._idling) == len(self._folders)
 
     def keep(self, folders: list[str]) -> None:
@@ -42,7 +42,10 @@ class Watch:
         if not self._idling:
             time.sleep(seconds)
             return False
-        spoke, _, _ = select.select(list(self._idling), [], [], seconds)
+        with selectors.DefaultSelector() as selector:  # select() fails once many accounts hold 1,024 files open
+            for connection in self._idling:
+                selector.register(connection, selectors.EVENT_READ, connection)
+            spoke = [key.data for key, _ in selector.select(seconds)]
         for connection in spoke:
             self._renew(connection)
         return bool(spoke)
@@ -61,7 +64,11 @@ class Watch:
             if not connection.can("IDLE"):
                 self.close()
                 return
-            self._idle(connection)
+            try:
+                self._idle(connection)
+            except RefusedError:
+                del self._idling[connection]
+                connection.close()
 
     def _renew(self, connection: Connection) -> None:
         with connection.talking() as client:

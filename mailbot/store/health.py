@@ -1,7 +1,7 @@
 """How an account's worker is doing, kept in the database so that every other process can tell."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import delete, select, update
 
@@ -27,7 +27,11 @@ class Problem:
 class Pulse:
     last_scan_at: datetime | None
     heartbeat_at: datetime | None
-    scan_requested: bool
+    scan_requested_at: datetime | None
+
+    @property
+    def scan_requested(self) -> bool:
+        return self.scan_requested_at is not None
 
     def is_running(self, now: datetime) -> bool:
         return self.heartbeat_at is not None and now - self.heartbeat_at < SILENT_AFTER
@@ -41,10 +45,10 @@ class Health:
         self._database, self._account_id = database, account_id
 
     def pulse(self) -> Pulse:
-        columns = select(accounts.c.last_scan_at, accounts.c.heartbeat_at, accounts.c.scan_requested)
+        columns = select(accounts.c.last_scan_at, accounts.c.heartbeat_at, accounts.c.scan_requested_at)
         with self._database.reading() as connection:
             row = connection.execute(columns.where(accounts.c.account_id == self._account_id)).first()
-        return Pulse(*row) if row else Pulse(None, None, scan_requested=False)
+        return Pulse(*row) if row else Pulse(None, None, None)
 
     def beat(self, now: datetime | None) -> None:
         """None says that the worker has stopped."""
@@ -54,12 +58,14 @@ class Health:
         self._set(last_scan_at=now)
 
     def request_scan(self) -> None:
-        self._set(scan_requested=True)
+        self._set(scan_requested_at=datetime.now(UTC))
 
-    def take_scan_request(self) -> bool:
-        if requested := self.pulse().scan_requested:
-            self._set(scan_requested=False)
-        return requested
+    def close_scan_request(self, requested_at: datetime | None) -> None:
+        """A later request stays open, since the step that has just ended may have missed its cause."""
+        if requested_at:
+            same = update(accounts).filter_by(account_id=self._account_id, scan_requested_at=requested_at)
+            with self._database.transaction() as connection:
+                connection.execute(same.values(scan_requested_at=None))
 
     def problems(self) -> list[Problem]:
         columns = select(problems.c.kind, problems.c.message, problems.c.is_fault, problems.c.since)

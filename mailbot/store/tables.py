@@ -39,7 +39,7 @@ accounts = Table(
     Column("fold_version", Integer),  # null while `orders` is behind them
     Column("last_scan_at", Moment),
     Column("heartbeat_at", Moment),
-    Column("scan_requested", Boolean, nullable=False),
+    Column("scan_requested_at", Moment),  # null once a step that began after it has ended
     sqlite_autoincrement=True,  # an erased account's id is never given out again
 )
 

@@ -1,5 +1,6 @@
 """Downloading the mail that was found: purchases are read, and then replies are obeyed."""
 
+import logging
 from collections.abc import Iterator
 
 from mailbot.conversation.incoming import Handling, handle_own_mail
@@ -11,6 +12,8 @@ from mailbot.store.sightings import Sighting, Task
 from mailbot.wording import count
 from mailbot.worker.troubles import log_surprise
 from mailbot.worker.visit import Visit
+
+log = logging.getLogger(__name__)
 
 _BATCH_MAILS = 100
 _BATCH_BYTES = 4_000_000
@@ -82,6 +85,8 @@ def _download(visit: Visit, batch: list[Sighting]) -> dict[Sighting, RawMail]:
     try:
         contents = download(visit.mailbox, {sighting.uid: sighting.size for sighting in batch})
     except RefusedError:
+        if len(batch) == 1:
+            log.warning("account %d: the server will not give the mail of %s", visit.account.id, batch[0].received)
         singly = [_download(visit, [sighting]) for sighting in batch] if len(batch) > 1 else []
         contents = {sighting.uid: mail.content for found in singly for sighting, mail in found.items()}
     missing = [sighting for sighting in batch if sighting.uid not in contents]

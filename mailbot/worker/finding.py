@@ -14,6 +14,7 @@ from mailbot.store.cursors import REWOUND, Cursor, Cursors
 from mailbot.store.outbox import ID_HEADER, Outbox
 from mailbot.store.sightings import Sighting, Task
 from mailbot.wording import count
+from mailbot.worker.troubles import log_surprise
 from mailbot.worker.visit import Visit
 
 HEADERS = (*incoming.HEADERS, "Message-ID", "Date", "List-Unsubscribe")
@@ -95,7 +96,11 @@ class _Search:
         tasks: dict[int, Task | None] = {}
         for envelope in envelopes:
             self._confirm_if_ours(envelope)
-            tasks |= self._task_by_headers(envelope)
+            try:
+                tasks |= self._task_by_headers(envelope)
+            except Exception as error:  # one mail that trips over a bug must not hold up all the rest
+                log_surprise(self._account, error)
+                tasks[envelope.uid] = Task.READ
         unclear = {envelope.uid for envelope in envelopes} - tasks.keys()
         hits = self._mailbox.categorised(unclear)
         hits |= self._mailbox.mentioning(search_words().body, unclear - hits)

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from contextlib import closing, suppress
+from datetime import datetime
 
 from mailbot.account import Account
 from mailbot.errors import MailbotError
@@ -45,6 +46,7 @@ class Worker(threading.Thread):
         self._reading, self._sending = Backoff(), Backoff()
         self._login = Login(account.settings)
         self._is_holder = False
+        self._request: datetime | None = None  # the scan request that the current try answers
         self._scanned_at, self._send_at = time.monotonic(), 0.0
 
     def stop(self) -> None:
@@ -74,6 +76,7 @@ class Worker(threading.Thread):
             while not self._holds_lock():
                 if self._stopping.wait(GLANCE_SECONDS):
                     raise _StoppedError
+        self._note_request()
         self._beat()
 
     def _holds_lock(self) -> bool:
@@ -88,6 +91,7 @@ class Worker(threading.Thread):
             visit, lull = Visit(self.account, mailbox, progress=self._on_progress), FIRST_LULL_SECONDS
             while not self._stopping.is_set() and self._holds_lock():
                 self._ticked.clear()
+                self._note_request()
                 revision, folders = self.account.ledger.revision(), mailbox.folders()
                 watch.keep([folder.name for folder in to_watch(folders, mailbox.is_gmail)])
                 if scan(visit, folders):
@@ -95,21 +99,27 @@ class Worker(threading.Thread):
                 self._scanned_at = time.monotonic()
                 self._write(after_scan=True)
                 self._beat()
+                self.account.health.close_scan_request(self._request)
                 self._asking.start(self._login)
                 self._wait_for_news(watch, revision, lull)
                 self._reading.reset()  # only now, lest a server that drops every IDLE be called again and again
                 lull = min(lull * 2, LONGEST_LULL_SECONDS if watch.is_complete else LONGEST_LULL_WITHOUT_IDLE_SECONDS)
 
+    def _note_request(self) -> None:
+        self._request = self.account.health.pulse().scan_requested_at
+        if self._request:
+            self._send_at = 0  # whoever asks may have just mended what kept mail from going
+
+    def _is_asked_anew(self) -> bool:
+        return self.account.health.pulse().scan_requested_at not in (None, self._request)
+
     def _wait_for_news(self, watch: Watch, revision: int, lull: float) -> None:
-        now, account = time.monotonic(), self.account
+        now = time.monotonic()
         until = min(now + lull, self._send_at) if self._send_at > now else now + lull
         while not watch.wait(GLANCE_SECONDS):
             if self._stopping.is_set() or self._ticked.is_set() or time.monotonic() >= until:
                 return
-            if account.health.pulse().scan_requested:
-                self._send_at = 0  # whoever asks may have just mended what kept mail from going
-                return
-            if account.ledger.revision() != revision:
+            if self._is_asked_anew() or self.account.ledger.revision() != revision:
                 return
 
     def _write(self, *, after_scan: bool) -> None:
@@ -127,7 +137,7 @@ class Worker(threading.Thread):
         until = time.monotonic() + self._failed(error, self._reading)
         while not self._stopping.wait(GLANCE_SECONDS) and time.monotonic() < until:
             with suppress(Exception):  # most likely the same fault, and the next try will say if it is not
-                if self._is_holder and self.account.health.take_scan_request():
+                if self._is_holder and self._is_asked_anew():
                     return
                 if self._is_holder and self._ticked.is_set():
                     self._ticked.clear()
@@ -144,6 +154,7 @@ class Worker(threading.Thread):
         if is_lasting and not self._stopping.is_set():
             with suppress(Exception):  # the account may have been erased just now
                 report(self.account, error, real_time(), kind)
+                self.account.health.close_scan_request(self._request)
         return pause
 
     def _on_progress(self, what: str, done: int, total: int) -> None:

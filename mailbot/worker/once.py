@@ -13,7 +13,7 @@ from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import SENDING
 from mailbot.worker.asking import Asking
 from mailbot.worker.step import login_for, scan, write
-from mailbot.worker.troubles import report
+from mailbot.worker.troubles import READING, report
 from mailbot.worker.visit import Clock, Progress, Visit, real_time, unreported
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,9 @@ def run_once(account: Account, now: datetime | None = None, progress: Progress =
     login, lock = login_for(account), AccountLock(account.database, account.id)
     try:
         if lock.acquire() or _take_over_or_hand_over(account, lock):
+            request = account.health.pulse().scan_requested_at
             _step(account, login, clock, progress)
+            account.health.close_scan_request(request)
             revision, asking = account.ledger.revision(), Asking(account)
             asking.start(login)
             asking.join()
@@ -55,15 +57,14 @@ def _step(account: Account, login: Login, clock: Clock, progress: Progress) -> N
 
 def _take_over_or_hand_over(account: Account, lock: AccountLock) -> bool:
     """Asks the lock's holder for a step and waits a while for it. Returns whether the lock fell free instead."""
-    asked, give_up = real_time(), time.monotonic() + _HANDOVER_SECONDS
+    give_up = time.monotonic() + _HANDOVER_SECONDS
     account.health.request_scan()
-    while time.monotonic() < give_up:
+    while account.health.pulse().scan_requested and time.monotonic() < give_up:
         if lock.acquire():
             return True
-        pulse = account.health.pulse()
-        scanned, beaten = pulse.last_scan_at, pulse.heartbeat_at  # a worker beats when its step has ended
-        if not pulse.scan_requested and scanned and beaten and asked < scanned < beaten:
-            break
         time.sleep(0.1)
+    for problem in account.health.problems():
+        if problem.kind in (*READING, SENDING):
+            raise MailError(problem.message)
     log.info("account %d: another worker is running, and was asked to look for new mail", account.id)
     return False

@@ -25,7 +25,6 @@ def login_for(account: Account) -> Login:
 def scan(visit: Visit, folders: list[Folder]) -> int:
     """Reads new mail, obeys replies and moves the label. Returns how many mails it took up."""
     account = visit.account
-    account.health.take_scan_request()
     find_new_mail(visit, folders)
     taken_up = fetch_waiting(visit)
     account.ledger.settle()

@@ -26,7 +26,7 @@ def upgrade() -> None:
         sa.Column("fold_version", sa.Integer),
         sa.Column("last_scan_at", sa.DateTime),
         sa.Column("heartbeat_at", sa.DateTime),
-        sa.Column("scan_requested", sa.Boolean, nullable=False),
+        sa.Column("scan_requested_at", sa.DateTime),
         sqlite_autoincrement=True,
     )
     op.create_table(

@@ -14,12 +14,6 @@ from tests.orders.facts import day, ordered, window
 TODAY = day(10)
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
-def either_database(request, monkeypatch):
-    if request.param == "postgresql":
-        monkeypatch.setenv("DATABASE_URL", request.getfixturevalue("postgres_url"))
-
-
 def shop(account, *order_ids):
     readings = [ordered(1, each, items=[f"Lamp {each}"], windows=[window(30)]) for each in order_ids]
     account.mails.record(readings, noon(TODAY))

@@ -84,8 +84,8 @@ class Dovecot(MailServer):
     def _each_mail(self):
         """Gives the client too, with the mail's folder selected."""
         with self.imap() as client:
-            for _, _, name in client.list_folders():
-                if name not in ("Spam", "Trash") and not name.startswith("Virtual"):
+            for flags, _, name in client.list_folders():
+                if b"\\Noselect" not in flags and not name.startswith(("Spam", "Trash", "Virtual")):
                     client.select_folder(name)
                     for uid, items in client.fetch(client.search(), ["FLAGS", "BODY.PEEK[]"]).items():
                         yield (
@@ -113,5 +113,18 @@ class Dovecot(MailServer):
 
     @property
     def bodies_fetched(self):
-        """By sessions that have ended, those of `mails()` included."""
-        return sum(map(int, re.findall(r"body_count=(\d+)", (self.folder / "log").read_text())))
+        return self._logged("body_count")
+
+    @property
+    def bytes_fetched(self):
+        return self._logged("body_bytes")
+
+    def _logged(self, counter):
+        """Dovecot logs a session's counts when it has ended. Those of `mails()` are included."""
+        give_up = time.monotonic() + 10
+        while True:
+            log = (self.folder / "log").read_text()
+            counts = re.findall(rf"{counter}=(\d+)", log)
+            if len(counts) >= log.count(" Login: ") or time.monotonic() > give_up:
+                return sum(map(int, counts))
+            time.sleep(0.05)

@@ -3,10 +3,31 @@
 import os
 import subprocess
 import sys
+import threading
 
 import pytest
 
 from mailbot.worker.loop import Worker
+
+
+class LoggingProcess(subprocess.Popen):
+    """Its log is a pipe, which works on a full disk too, and is read all the time, so that it never fills."""
+
+    def __init__(self, command, env):
+        super().__init__(command, env=env, stderr=subprocess.PIPE, text=True)
+        self.log = []
+        self._reader = threading.Thread(target=self._read_log)
+        self._reader.start()
+
+    def whole_log(self):
+        self.wait()
+        self._reader.join()
+        return "".join(self.log)
+
+    def _read_log(self):
+        with self.stderr:
+            for line in self.stderr:
+                self.log.append(line)
 
 
 @pytest.fixture
@@ -39,18 +60,16 @@ def start_thread():
 
 @pytest.fixture
 def start_process(home):
-    """Starts `mailbot run`. Its log is a pipe, so that it works on a full disk too."""
     processes = []
 
-    def start(*arguments, env=None):
-        command = [sys.executable, "-m", "mailbot", "run", *arguments]
-        processes.append(subprocess.Popen(command, env=os.environ | (env or {}), stderr=subprocess.PIPE, text=True))
+    def start(*arguments, env=None, command=(sys.executable, "-m", "mailbot", "run")):
+        processes.append(LoggingProcess([*command, *arguments], os.environ | (env or {})))
         return processes[-1]
 
     yield start
     for process in processes:
         process.kill()
-        process.communicate()
+        print(process.whole_log())  # shown if the test fails
 
 
 @pytest.fixture

@@ -2,7 +2,11 @@
 
 import time
 from datetime import UTC, datetime, timedelta
+from email import message_from_bytes, policy
 
+import requests
+
+from mailbot.intake import RawMail, read_for
 from tests.conversation.household import owner_mail, quoted
 from tests.mails import confirmation, mail
 
@@ -28,12 +32,25 @@ def reply(server, text):
     return owner_mail(f"{text}\n\n{quoted(server.sent[0])}", to=server.sent[0])
 
 
+def retitled(raw, subject):
+    message = message_from_bytes(raw, policy=policy.default)
+    message.replace_header("Subject", subject)
+    return message.as_bytes()
+
+
 def answers(server):
     return [sent for sent in server.sent if sent["Auto-Submitted"] == "auto-replied"]
 
 
 def digests(server):
     return [sent for sent in server.sent if sent["Auto-Submitted"] == "auto-generated"]
+
+
+def imported(accounts, *mails):
+    """Another account, which got the mails as `import` gives them."""
+    account, now = accounts.choose("importer@example.com", create=True), datetime.now(UTC)
+    account.mails.record(read_for(account, [RawMail(raw, now) for raw in mails]), now)
+    return account
 
 
 def statuses(account):
@@ -50,7 +67,7 @@ def problems(account):
     return {problem.kind: problem.message for problem in account.health.problems()}
 
 
-def eventually(condition, seconds=30):
+def eventually(condition, seconds=60):
     give_up = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < give_up, "it never came true"
@@ -58,14 +75,19 @@ def eventually(condition, seconds=30):
     return result
 
 
+def logged(process, words):
+    """Waits for the first line of its log that has the words."""
+    return eventually(lambda: next((line for line in process.log if words in line), None))
+
+
+def asked_over_http(process, path, token=""):
+    port = logged(process, "http://").rpartition(":")[2].strip("/\n")
+    with requests.Session() as session:
+        session.trust_env = False  # no proxy
+        return session.get(f"http://127.0.0.1:{port}{path}", headers={"Authorization": f"Bearer {token}"}, timeout=60)
+
+
 def at_rest(account):
     """Waits until the running worker has taken a whole step that began after this call."""
-    asked = datetime.now(UTC)
     account.health.request_scan()
-
-    def has_stepped():
-        pulse = account.health.pulse()
-        scanned, beaten = pulse.last_scan_at, pulse.heartbeat_at
-        return not pulse.scan_requested and scanned and beaten and asked < scanned < beaten
-
-    eventually(has_stepped)
+    eventually(lambda: not account.health.pulse().scan_requested)

@@ -7,7 +7,19 @@ import pytest
 
 from mailbot.worker.once import run_once
 from tests.servers import gmail
-from tests.worker.scenes import answers, chatter, digests, eventually, expiring, order, reply, statuses
+from tests.worker.scenes import (
+    answers,
+    at_rest,
+    chatter,
+    digests,
+    eventually,
+    expiring,
+    imported,
+    order,
+    reply,
+    statuses,
+    substance,
+)
 
 
 def kill_soon_after(sandbox, start_process, command, chance, *, skip=0):
@@ -15,7 +27,7 @@ def kill_soon_after(sandbox, start_process, command, chance, *, skip=0):
     killer = threading.Timer(chance.uniform(0, 0.03), lambda: process.kill())
     fault = sandbox.before(command, lambda _: killer.start(), skip=skip)
     process = start_process("--once")
-    process.communicate(timeout=60)
+    process.wait(60)
     sandbox.faults.remove(fault)
     if fault.hits:
         killer.join()
@@ -23,18 +35,20 @@ def kill_soon_after(sandbox, start_process, command, chance, *, skip=0):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_backfill_that_is_killed_again_and_again_ends_as_an_undisturbed_one(sandbox, connect, start_process, seed):
-    order_ids, chance = [str(10_000 + number) for number in range(220)], random.Random(seed)
-    for number, order_id in enumerate(order_ids):
-        sandbox.deliver(order(order_id) if number % 20 else expiring(order_id))
+def test_a_backfill_that_is_killed_again_and_again_ends_as_an_undisturbed_one(
+    sandbox, connect, start_process, open_accounts, seed
+):
+    chance = random.Random(seed)
+    purchases = [(order if number % 20 else expiring)(str(10_000 + number)) for number in range(220)]
+    for number, raw in enumerate(purchases):
+        sandbox.deliver(raw)
         sandbox.deliver(chatter(number))
     account = connect(sandbox)
     kills = [kill_soon_after(sandbox, start_process, "UID", chance, skip=chance.randrange(9)) for _ in range(3)]
     assert any(kills)
     run_once(account)
-    cards = account.ledger.cards(account.today())
-    assert sorted((card.order_id, len(card.source_email_ids)) for card in cards) == [(each, 1) for each in order_ids]
-    assert (len(sandbox.labelled()), len(sandbox.sent)) == (11, 1)
+    assert substance(account) == substance(imported(open_accounts(), *purchases))
+    assert (len(statuses(account)), len(sandbox.labelled()), len(sandbox.sent)) == (220, 11, 1)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -64,7 +78,9 @@ def test_mail_that_smtp_accepted_just_before_the_kill_is_not_sent_again(server, 
     assert (len(digests(server)), len(answers(server))) == (1, 1)
 
 
-def test_mail_that_was_killed_on_its_way_is_sent_at_the_next_start(sandbox, connect, start_process, monkeypatch):
+def test_mail_that_was_killed_on_its_way_is_sent_at_the_next_start(
+    sandbox, connect, start_process, start_thread, monkeypatch
+):
     async def die_unheard(*_):
         process.kill()
         return "451 4.3.0 Too late"
@@ -74,7 +90,8 @@ def test_mail_that_was_killed_on_its_way_is_sent_at_the_next_start(sandbox, conn
         patch.setattr(sandbox.smtp, "handle_DATA", die_unheard)
         process = start_process("--once")
         assert process.wait(60) != 0
-    run_once(account)
+    start_thread(account)
+    at_rest(account)
     assert len(sandbox.sent) == 1
 
 

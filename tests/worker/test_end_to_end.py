@@ -59,13 +59,12 @@ def test_a_running_worker_follows_mail_and_the_shell_and_stops_on_sigterm(server
     at_rest(account)
 
     worker.terminate()
-    _, log = worker.communicate(timeout=5)
-    assert worker.returncode == 0
+    assert worker.wait(5) == 0
     assert statuses(account) == {"1001": "returned", "1002": "dismissed"}
     assert (len(digests(server)), len(answers(server))) == (1, 1)
     assert account.health.pulse().heartbeat_at is None
     for private in (server.address, server.credentials.password, "Wool jacket", "confirmed", "Traceback"):
-        assert private not in log
+        assert private not in worker.whole_log()
 
 
 @pytest.mark.parametrize("arguments", [("run",), ("run", "--once"), ("rescan",)])

@@ -17,11 +17,13 @@ from tests.conversation.household import text_of
 from tests.servers import gmail
 from tests.worker.scenes import (
     answers,
+    asked_over_http,
     at_rest,
     chatter,
     digests,
     eventually,
     expiring,
+    logged,
     order,
     problems,
     reply,
@@ -89,12 +91,19 @@ def test_an_access_token_that_expires_in_mid_run_is_refreshed(server, running):
     assert server.oauth.refreshes == 2
 
 
-def test_a_revoked_grant_is_reported_and_not_hammered(sandbox, running, caplog):
-    account = running(sandbox, oauth=True)
+def test_a_revoked_grant_is_told_in_every_way_still_open_and_not_hammered(sandbox, connect, start_process, mailbot):
+    account, worker = connect(sandbox, oauth=True), start_process()
+    at_rest(account)
     sandbox.oauth.revoke_grant()
     sandbox.drop_connections()
-    assert "mailbot login" in eventually(lambda: problems(account).get("login"))
-    assert "revoked: run `mailbot login` again. Next try in 120 s" in caplog.text or "Next try in 60 s" in caplog.text
+    sentence = eventually(lambda: problems(account).get("login"))
+    assert "revoked: run `mailbot login`" in sentence
+    assert "WARNING" in logged(worker, sentence)
+    assert sentence in mailbot("status").stdout
+    assert sentence in mailbot("orders").stderr
+    assert asked_over_http(worker, "/api/status", account.api_token).json()["problems"] == [sentence]
+    assert asked_over_http(worker, "/healthz").status_code == 503
+    assert sandbox.oauth.refreshes == 2
 
 
 def test_with_no_connection_to_spare_for_idle_the_worker_polls(sandbox, running):
@@ -102,6 +111,12 @@ def test_with_no_connection_to_spare_for_idle_the_worker_polls(sandbox, running)
     sandbox.before("LOGIN|AUTH", gmail.too_many_connections, skip=1, times=1000)
     catches_up(sandbox, running(sandbox))
     assert "IDLE" not in sandbox.commands
+
+
+def test_where_idle_is_refused_the_worker_polls(sandbox, running):
+    refusal = sandbox.before("IDLE", gmail.refuse("NO Not today"), times=1000)
+    catches_up(sandbox, running(sandbox))
+    assert refusal.hits == 1
 
 
 @pytest.mark.parametrize(
@@ -218,6 +233,6 @@ def test_a_full_disk_is_waited_out(sandbox, connect, start_process):
     at_rest(account)
     resource.prlimit(worker.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
     sandbox.deliver(chatter(1))
-    assert any("the disk has room" in line for line in worker.stderr)
+    logged(worker, "the disk has room")
     resource.prlimit(worker.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
     catches_up(sandbox, account)

@@ -8,25 +8,32 @@ from email.message import EmailMessage
 import pytest
 
 from mailbot.conversation.commands import run_commands
+from mailbot.demo.mails import demo_mails
 from mailbot.intake import RawMail, read_for
 from mailbot.worker.once import run_once
 from tests.conversation.household import owner_mail
-from tests.mails import confirmation, mail
+from tests.mails import confirmation, delivery, mail, refund, shipping
 from tests.servers import gmail
-from tests.worker.scenes import answers, chatter, day, expiring, order, problems, reply, statuses, substance
+from tests.worker.scenes import (
+    answers,
+    chatter,
+    day,
+    expiring,
+    imported,
+    order,
+    problems,
+    reply,
+    retitled,
+    statuses,
+    substance,
+)
 
 LONG_AGO = datetime.now(UTC) - timedelta(200)
 
 
-def retitled(raw, subject):
-    message = message_from_bytes(raw, policy=policy.default)
-    message.replace_header("Subject", subject)
-    return message.as_bytes()
-
-
 def wordless(order_id):
     """A purchase with none of the words that are searched for."""
-    text = f"Order confirmation\n\nOrder ID: {order_id}\nWool jacket x 1  $120.00\nTotal: $120.00\n"
+    text = f"Order {order_id} is confirmed.\n\nWool jacket x 1  $120.00\nTotal: $120.00\n"
     return mail("Good choice, Sam", text, on=day(-2))
 
 
@@ -36,16 +43,15 @@ def forwarded(raw):
     return f"---------- Forwarded message ---------\n{head}\n{original.get_content()}"
 
 
-def imported(accounts, *mails):
-    account, now = accounts.choose("importer@example.com", create=True), datetime.now(UTC)
-    account.mails.record(read_for(account, [RawMail(raw, now) for raw in mails]), now)
-    return account
-
-
-def test_a_shop_whose_subjects_never_say_order_is_found(server, connect):
-    server.deliver(retitled(order(), "Good choice, Sam"))
+def test_the_server_gives_the_cards_that_import_gives_even_if_no_subject_says_order(server, connect, open_accounts):
+    story = [confirmation(on=day(-9)), shipping(on=day(-8)), delivery(on=day(-6)), refund(on=day(-1))]
+    subjects = ["Good choice, Sam", "Wheels up", "Knock knock", "No hard feelings"]
+    mails = [*map(retitled, story, subjects), *(raw for raw, _ in demo_mails(datetime.now(UTC)))]
+    for raw in mails:
+        server.deliver(raw)
     run_once(account := connect(server))
-    assert list(statuses(account)) == ["48213"]
+    assert statuses(account)["48213"] == "refunded"
+    assert substance(account) == substance(imported(open_accounts(), *mails))
 
 
 def test_other_mail_is_not_downloaded_and_a_second_scan_downloads_nothing(server, connect):

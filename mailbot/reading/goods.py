@@ -19,10 +19,6 @@ class Signs:
     against: int
 
     @property
-    def is_something_else(self) -> bool:
-        return self.against > self.of_goods
-
-    @property
     def is_close(self) -> bool:
         return self.against > 0 and abs(self.against - self.of_goods) <= 1
 

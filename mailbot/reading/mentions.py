@@ -151,7 +151,7 @@ def _order(found: Findings, section: Section) -> Mention:
         tracking_numbers=tuple(outbound),
         return_tracking_numbers=tuple(each.number for each in section.tracked if each.number not in outbound),
         items=tuple(name.text for name in [name for name in names if not is_not_goods(name)] or names),
-        purchase_date=found.timeline.ordered(lines, is_confirmation=kind is MailType.CONFIRMATION),
+        purchase_date=found.timeline.ordered(lines + letter.progress, is_confirmation=kind is MailType.CONFIRMATION),
         preorder=kind is MailType.CONFIRMATION and Cue.PREORDER in letter.cues,
         more_to_come=kind not in AFTERMATH and Cue.MORE_TO_COME in letter.cues,
         return_portal_link=links.return_link(letter),

@@ -88,12 +88,14 @@ def _rank(statement: Statement) -> int:
 
 def _meaning(sentence: Passage, tag: Tag) -> Cue:
     cue = _SUBJECT_WORDS.get(tag.cue, tag.cue)
+    if cue is Cue.PENDING and sentence.has(Cue.COLLECTED) and not sentence.has(Cue.HEDGE, Cue.CONDITION, Cue.NEGATION):
+        return Cue.DELIVERED
     if cue is Cue.DELIVERED and sentence.has(Cue.COLLECTED_BY_CARRIER):
         return Cue.SHIPPED
     returns = sentence.find(Cue.RETURN_WORD, unless=(Cue.RETURN_LABEL, Cue.NOT_NEWS))
     if cue is Cue.DELIVERED and returns and returns[0].start < tag.start:
         return Cue.RETURN_RECEIVED
-    if cue is Cue.DELIVERED and sentence.has(Cue.PENDING):
+    if cue is Cue.DELIVERED and sentence.has(Cue.PENDING) and not sentence.has(Cue.COLLECTED):
         return Cue.PENDING  # it has arrived at a pickup point, not with the user
     return cue
 
@@ -135,7 +137,7 @@ def _corrected(
         return first
     if cue in (Cue.SHIPPED, Cue.DELIVERED) and cue not in said and first in _UNDOINGS:
         return first
-    if cue is Cue.DELIVERED and first is None and Cue.CONFIRMED in said and not has_tracking:
+    if cue is Cue.DELIVERED and first is None and not has_tracking and Cue.CONFIRMED in said:
         return Cue.CONFIRMED  # "Your order is here" can mean with the shop
     if cue in (Cue.RETURN_REQUESTED, Cue.RETURN_RECEIVED):
         return next((each for each in (Cue.REFUNDED, Cue.RETURN_RECEIVED) if each in said), cue)

@@ -37,9 +37,13 @@ def by_sender(letter: Letter, sender: Sender) -> Verdict | None:
         return _ignored("It comes from a personal address, not from a shop.")
     if not sender.domain:
         return _ignored("It names no sender.")
+    if letter.headline.has(Cue.TO_THE_SELLER) or any(line.has(Cue.TO_THE_SELLER) for line in letter.main[:6]):
+        return _ignored("It tells a seller of a sale.")
     is_from_a_desk = any(desk in letter.sender.partition("@")[0] for desk in known()["names"]["desks"])
     quotes_someone = any(line.has(Cue.WROTE) for line in letter.lines[:10])
-    if not is_from_a_desk and (letter.is_reply or quotes_someone or (Cue.CUSTOMER_VOICE in letter.cues and not letter.links)):
+    if not is_from_a_desk and (
+        letter.is_reply or quotes_someone or (Cue.CUSTOMER_VOICE in letter.cues and not letter.links)
+    ):
         return _ignored("It is personal mail, not a shop's notice.")
     return None
 
@@ -109,7 +113,9 @@ def _not_goods(found: Findings, mentions: tuple[Mention, ...]) -> Verdict | None
     signs = weigh(found.letter, found.names, has_tracking=has_tracking, has_policy=has_policy)
     if found.news.type is MailType.OTHER and not found.order_ids:
         return None
-    if signs.is_something_else:
+    # Later mail often shows nothing of the goods, so there an order's number outweighs one stray word.
+    follows_an_order = bool(found.order_ids) and found.news.type is not MailType.CONFIRMATION
+    if signs.against > max(signs.of_goods, follows_an_order):
         return _ignored("It is not about goods that can be sent back.", is_doubtful=signs.is_close)
     if not signs.of_goods and found.news.type is MailType.CONFIRMATION and Cue.ORDER not in found.letter.cues:
         return _ignored("It is a receipt with no sign of goods in it.", is_doubtful=True)

@@ -120,3 +120,25 @@ def test_a_carriers_notice_has_one_mention_for_each_parcel():
 
 def test_a_preorder_is_marked():
     assert mention_of("Pre-order #48213 confirmed", RECEIPT).preorder
+
+
+@pytest.mark.parametrize(
+    ("rows", "item"),
+    [
+        ("Trail 41 x 1\t$90.00", "Trail 41"),
+        ("Print 5 x 7\t$9.00", "Print 5 x 7"),
+        ("Track jacket\nQty 1\n$60.00", "Track jacket"),
+        ("1 x ($7.99) Thermal paste\t$7.99", "Thermal paste"),
+        ("Fleet 41\t$90.00\nRoad running shoes\nSize 10", "Fleet 41 Road running shoes"),
+        ("Part\tKind\tQty\tTotal\nBR-1539\tBrake pad\t1\t$38.79", "Brake pad"),
+        ("Membership number: 111904482731\nPatio heater\nQuantity 1\t$179.99", "Patio heater"),
+        ("Contents: Atlas of birds", "Atlas of birds"),
+    ],
+)
+def test_an_item_is_named_without_its_count_code_or_price(rows, item):
+    assert mention_of("Order #48213 confirmed", f"Thank you for your order!\n\n{rows}\n").items == (item,)
+
+
+def test_a_progress_bar_gives_the_order_date():
+    text = "Your order has shipped.\n\nOrdered\non Feb 26\nShipped\non Mar 2\nDelivered\n\nOrder #48213"
+    assert str(mention_of("On its way", text).purchase_date) == "2026-02-26"

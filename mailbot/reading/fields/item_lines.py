@@ -15,6 +15,7 @@ LONGEST_NAME = 200
 _UNIT = r" ?(?:cm|mm|in|ft|ml|g)\b"
 _TIMES = re.compile(
     rf"(?<![\w.,])(?<!\d )[x×] ?\d{{1,3}}(?![\w.,]|{_UNIT})"  # "Scarf x 2"
+    r"|(?<= )(?:x ?1|× ?\d)(?=\t|$| [$€£])"  # "Pegasus 41 x 1", but not "Print 5 x 7"
     rf"|(?:^|(?<=\t))\W{{0,3}}\d{{1,3}} ?[x×](?: (?!\d+{_UNIT})|$)"  # "2 x Scarf"
 )
 _LEADING = re.compile(r"[^\w\"“„(]*(?:(?:\d{1,2}[.)]?|\d{6,14}) (?=[^\W\d]|\d+[A-Za-z]))?")
@@ -92,7 +93,11 @@ def _names_in(line: Line) -> Iterator[Passage]:
     offset = 0
     for cell in line.cells[:4]:
         start, end = _name_span(cell)
-        end = min([end, *(money.start - offset for money in line.money if money.start >= offset)])
+        for money in (money for money in line.money if start <= money.start - offset < end):
+            if money.start - offset == start and cell.text[start] == "(":
+                start = money.end - offset  # "1 x ($7.99) Scarf"
+            else:
+                end = min(end, money.start - offset)
         start += len(leading[0]) if (leading := _LEADING.match(cell.text[start:end])) else 0
         name = cell.cut(start, start + len(cell.text[start:end].rstrip(_TRAILING)))
         if _is_name(name):
@@ -102,9 +107,9 @@ def _names_in(line: Line) -> Iterator[Passage]:
 
 def _name_span(cell: Passage) -> tuple[int, int]:
     start, ends = 0, [len(cell.folded.partition(MASK)[0])]
-    label = cell.starts_with(Cue.QUANTITY, Cue.ITEM_DETAIL, Cue.COLUMN_HEADING)
-    if label and label.cue is Cue.COLUMN_HEADING and cell.text.startswith(":", label.end):
-        start = label.end + 1
+    label = cell.starts_with(Cue.QUANTITY, Cue.ITEM_DETAIL, Cue.ITEM_LABEL)
+    if label and label.cue is Cue.ITEM_LABEL and (colon := re.match(" ?:", cell.text[label.end :])):
+        start = label.end + colon.end()
     ends += [count.start() for count in _COUNT_BETWEEN_DASHES.finditer(cell.folded)]
     for times in _TIMES.finditer(cell.folded):
         if times.start():
@@ -117,7 +122,7 @@ def _name_span(cell: Passage) -> tuple[int, int]:
 def _is_name(name: Passage) -> bool:
     if sum(map(str.isalpha, name.text)) < 3 or len(name.text) > LONGEST_NAME or ends_a_list(name):
         return False
-    if (name.has_digit and _CODE.fullmatch(name.text)) or name.is_only(Cue.COLUMN_HEADING, Cue.STEP):
+    if (name.has_digit and _CODE.fullmatch(name.text)) or name.is_only(Cue.COLUMN_HEADING, Cue.ITEM_LABEL, Cue.STEP):
         return False
     return not any(written.end - written.start > len(name.text) / 3 for written in find_dates(name))
 

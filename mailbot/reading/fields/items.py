@@ -60,13 +60,13 @@ def _is_small_talk(line: Line, above: list[Line]) -> bool:
 
 
 def _named_in_full(items: list[Item]) -> list[Item]:
-    """Where the price stands beside the brand, the name is on the next line."""
+    """Where the price stands beside the brand or model, the rest of the name is on the next line."""
     taken = {item.name.text for item in items}
     for item in items:
         if not item.name.has(*_WARES) and item.lines[0].money and len(item.lines) > 1:
             below = name_in(item.lines[1])
             if below and below.has(Cue.PRODUCT) and below.text not in taken:
-                item.name = below
+                item.name = Passage(f"{item.name.text} {below.text}")
     return items
 
 
@@ -119,8 +119,12 @@ def _bare_items(lines: list[Line]) -> list[Item]:
     is_first = False  # under a heading, or under a sentence that ends in a colon
     for line in lines:
         label = label_of(line)
-        is_listed = is_first or (bool(items) and bool(_BULLET.match(line.text)))
-        name = name_in(line) if not label and (is_listed or line.has(*_WARES)) else None
+        is_listed = is_first or _is_labelled_as_an_item(line) or (bool(items) and bool(_BULLET.match(line.text)))
+        name = (
+            name_in(line)
+            if (not label or _is_labelled_as_an_item(line)) and (is_listed or line.has(*_WARES, Cue.MATERIAL))
+            else None
+        )
         if name and not is_variant(name) and (is_listed or _is_plainly_a_ware(name)):
             items.append(Item(name, [line]))
         introduces_items = line.text.endswith(":") and line.has(Cue.COLUMN_HEADING, Cue.ORDER, Cue.PARCEL, Cue.RETURN)
@@ -128,5 +132,14 @@ def _bare_items(lines: list[Line]) -> list[Item]:
     return items
 
 
+def _is_labelled_as_an_item(line: Line) -> bool:
+    label = line.starts_with(Cue.ITEM_LABEL)
+    return bool(label and re.match(r" ?[:\t]\s*\w", line.text[label.end :]))
+
+
 def _is_plainly_a_ware(name: Passage) -> bool:
-    return name.has(*_WARES) and " " in name.text and (not name.text.endswith(".") or name.text.endswith(".."))
+    return (
+        name.has(*_WARES, Cue.MATERIAL)
+        and " " in name.text
+        and (not name.text.endswith(".") or name.text.endswith(".."))
+    )

@@ -16,10 +16,16 @@ _NOT_A_NAME = (Cue.ORDER, Cue.PARCEL, Cue.PROSE, Cue.RETURN, Cue.REFUND_WORD, Cu
 def items_in_prose(letter: Letter, news: News, shop_name: str) -> list[Passage]:
     sentences = [statement.sentence for statement in news.in_body[:4]]
     sentences += [sentence for line in letter.main[:12] for sentence in line.sentences if sentence.has(Cue.ITEM_LEAD)]
+    sentences += [sentence for line in letter.main[:4] for sentence in line.sentences if _names_your_product(sentence)]
     for sentence in [*sentences, letter.headline]:
         if names := [name for name in _names(sentence) if shop_name.casefold() not in name.text.casefold()]:
             return names
     return []
+
+
+def _names_your_product(sentence: Passage) -> bool:
+    products = (tag for tag in sentence.find(Cue.PRODUCT) if tag.start and sentence.text[tag.start].isupper())
+    return any(sentence.just_before(tag.start, Cue.PROSE, reach=25) for tag in products)
 
 
 def _names(sentence: Passage) -> list[Passage]:

@@ -16,11 +16,11 @@ from mailbot.reading.text.letter import Letter
 
 SUBJECT = -1  # the place of an id that no line has
 
-_LEAD_IN = re.compile(r"(?:, (?=[a-z#-]{0,5}\d{4}))?[\s:.#°*(\[\"'«“=–—-]{0,8}")
+_LEAD_IN = re.compile(r"(?:, (?=[a-z#-]{0,5}\d{4}))?[\s:.#°*(\[\]\"'«“=–—-]{0,8}")
 _ID = re.compile(r"\d{3,4}(?: \d{3,4}){1,3}(?![\w-])|[A-Za-z0-9]{1,40}+(?:[-_/.][A-Za-z0-9]{1,40}+){0,6}")
 _RUN_ON = re.compile(r"(?:(?<=\d{3})|\.)[A-Z][a-z]{2}.*")  # the next label, where line breaks were lost
 _CODE_AFTER_COLON = re.compile(r" ?:\s*[A-Z]{9}\b")
-_ENDS_IN_CODE = re.compile(r"(?<![\w-])([A-Z]{0,4}-?\d{5}[A-Z\d-]{0,15})[)\]]?$")
+_ENDS_IN_CODE = re.compile(r"(?<![\w-])((?=[A-Z\d-]{0,8}\d{5})[A-Z\d][A-Z\d-]{4,15})[)\]]?$")
 _HASH = re.compile(r"(?<![\w&])#(?= ?[A-Za-z0-9])")
 _IN_LINK = re.compile(
     r"[?&;]order_?(?:id|no|nr|number)=(?:%23)?([A-Z0-9][A-Z0-9-]{3,24})(?![\w%-])|/orders?/([A-Z]{0,4}-?\d[\d-]{3,20})(?![\w%-])",
@@ -92,7 +92,8 @@ def _id_at(passage: Passage, start: int, is_numbered: bool) -> str | None:
 
 
 def _is_another_value(passage: Passage, length: int) -> bool:
-    values = [*find_dates(passage), *find_money(passage), *find_durations(passage)]
+    sums = [money for money in find_money(passage) if not money.negative]  # KR-6044 is no debt in kroner
+    values = [*find_dates(passage), *sums, *find_durations(passage)]
     return any(value.start == 0 and value.end >= length for value in values)
 
 
@@ -147,9 +148,12 @@ def _in_links(letter: Letter) -> list[OrderId]:
 
 
 def _bare_in_subject(letter: Letter) -> list[OrderId]:
-    """A code with no label, if it ends the subject and also stands on a short line that speaks of the order."""
+    """A code with no label that ends the subject, as in "On its way: AB-20418"."""
     if not (code := _ENDS_IN_CODE.search(letter.subject)):
         return []
     repeats = (line for line in letter.main if code[1] in line.text and len(line.text) < 60)
     is_the_orders = any(line.has(Cue.ORDER) and not line.has(Cue.TRACK, Cue.FOREIGN_NUMBER) for line in repeats)
-    return [OrderId(code[1], SUBJECT)] if is_the_orders else []
+    is_set_off = code[1][0].isalpha() and letter.subject[: code.start()].endswith((": ", " for ", "("))
+    if is_the_orders or (is_set_off and not letter.headline.has(Cue.PRODUCT, Cue.RETURN, Cue.FOREIGN_NUMBER)):
+        return [OrderId(code[1], SUBJECT, is_the_orders)]
+    return []

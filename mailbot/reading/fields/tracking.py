@@ -70,7 +70,7 @@ def _written(line: Passage, above: Line | None, place: int, from_carrier: bool) 
         number = _RUN_ON.sub("", line.text[match.start() : match.end()]).replace(" ", "").upper()
         if not 8 <= len(number) <= 35 or sum(map(str.isdigit, number)) < 5 or _PHONE.fullmatch(match[0]):
             continue
-        if " " in match[0] and len(number) < 11:
+        if (" " in match[0] or "-" in match[0]) and len(number) < 11:
             continue
         before = _context(line, above, match.start())
         continues_a_list = last_end is not None and match.start() - last_end <= 6

@@ -57,6 +57,7 @@ class Cue(StrEnum):
     REFUND_WORD = auto()
     # Details of the news
     NOT_NEWS = auto()  # holds the words of some news, but means something else
+    COLLECTED = auto()  # by the user
     COLLECTED_BY_CARRIER = auto()
     PREORDER = auto()
     PART = auto()
@@ -69,6 +70,7 @@ class Cue(StrEnum):
     CART = auto()
     SURVEY = auto()
     ACCOUNT = auto()
+    TO_THE_SELLER = auto()
     NOT_GOODS = auto()  # settles it, unless the mail has good signs of goods
     NOT_GOODS_HINT = auto()  # counts only in numbers, or in a subject or a sender's name
     NOT_GOODS_ITEM = auto()  # in an item's name, whatever else it says
@@ -100,6 +102,7 @@ class Cue(StrEnum):
     QUANTITY = auto()
     ITEM_DETAIL = auto()
     VARIANT = auto()
+    ITEM_LABEL = auto()  # with a colon, before its name
     ITEM_LEAD = auto()  # an item's name follows, in a sentence
     ORDER_DATE = auto()
     SHIP_DATE = auto()

@@ -24,10 +24,11 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     number = rf"(?:\d{{1,3}}|{any_of(numbered('numbers'))})"
     kinds = rf"(?:{any_of(listed('grammar', 'day_kinds'))}[ -]?){{0,2}}"
     ordinal = any_of(listed("grammar", "ordinal_endings"))
+    repeated = r"(?: ?\((?:\d{1,3}|[a-z -]{3,25})\))?\)?"  # thirty (30)
     to = any_of(listed("grammar", "range_words"))
     return (
         re.compile(rf"{any_of(numbered('units'))}(?![a-z])"),
-        re.compile(rf"(?<![\w$€£#/])(?<!\d[.,])({number})(?:{ordinal}|\.)?(?: ?\((?:\d{{1,3}}|[a-z -]{{3,25}})\))?\)?[ -]?{kinds}$"),
+        re.compile(rf"(?<![\w$€£#/])(?<!\d[.,])({number})(?:{ordinal}|\.)?{repeated}[ -]?{kinds}$"),
         re.compile(rf"(?<![\w/.])\d{{1,2}}(?: ?[-–/] ?| {to} )$|\b{any_of(numbered('numbers'))} {to} $"),
     )
 

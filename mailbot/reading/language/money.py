@@ -31,7 +31,9 @@ _CURRENCY = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
 _NUMBER = re.compile(
     r"(?<![\d.,])(?P<whole>\d{1,3}(?:[.,' ]\d{3}(?!\d)){1,3}|\d{1,9})(?:[.,](?P<cents>\d\d?|-{1,2}))?(?![.,]?\d)"
 )
-_BEFORE = re.compile(rf"(?P<minus>[-–(]|(?<![^:] )(?<!^ )[-–] )?(?P<sign>(?<![a-z])(?:{_CURRENCY})|[$€£]) ?(?P<late_minus>-)?$")
+_BEFORE = re.compile(
+    rf"(?P<minus>[-–(]|(?<![^:] )(?<!^ )[-–] )?(?P<sign>(?<![a-z])(?:{_CURRENCY})|[$€£]) ?(?P<late_minus>-)?$"
+)
 _AFTER = re.compile(rf" ?({_CURRENCY})(?![a-z])(?!\d)")
 _NAMED = re.compile(rf"\b({'|'.join(filter(str.isupper, _SIGNS))})\b|\bU\.?S\.? [Dd]ollars")
 # After a word, a dash with a space on each side only parts a label from its sum.

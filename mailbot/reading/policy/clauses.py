@@ -108,7 +108,9 @@ def carries_on_about_returns(clause: Clause, before: Passage | None) -> bool:
     if not clause.words.has(Cue.ALLOWANCE, Cue.CATEGORY, Cue.ELECTRONICS, Cue.GENERAL, Cue.ONLINE, Cue.STATUTORY):
         # Only a label's bare value needs no such word: "Returns: 30 days".
         is_under_a_label = before is not None and len(before.text) < 40 and speaks_of_returning(before)
-        if len(clause.words.text) > 45 or not (clause.start or is_under_a_label or (before and before.has(Cue.ANY_REASON))):
+        if len(clause.words.text) > 45 or not (
+            clause.start or is_under_a_label or (before and before.has(Cue.ANY_REASON))
+        ):
             return False
         if re.search(r"[|•·✓✔★]", clause.sentence.text):
             return False

@@ -50,6 +50,10 @@ class Letter:
         return [line for line in self.lines if line.role is Role.MAIN]
 
     @cached_property
+    def progress(self) -> list[Line]:
+        return [line for line in self.lines if line.role is Role.PROGRESS]
+
+    @cached_property
     def cues(self) -> set[Cue]:
         """Of the subject and the main lines."""
         return self.headline.cues.union(*(line.cues for line in self.main))

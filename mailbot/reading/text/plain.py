@@ -48,6 +48,8 @@ def _continues(above: str, line: str) -> bool:
         return False
     if line[0].islower() and len(above) >= 30 and not _ENDS_IN_PRICE.search(above):
         return True
+    if above.endswith("."):
+        return False
     was_full = len(above) + 1 + len(line.split(" ", 1)[0]) >= _WRAP_WIDTHS.start and len(above) in range(
         45, _WRAP_WIDTHS.stop
     )

@@ -29,16 +29,16 @@ def worth_fetching(headers: bytes) -> bool:
     """Whether the headers alone look like mail about a purchase."""
     if not (mail := _parsed(headers)):
         return True
-    subject = Passage(mail.subject)
-    if _is_ruled_out(mail, subject):
+    subject, kind = Passage(mail.subject), _kind(mail)
+    if _is_ruled_out(mail, kind, subject):
         return False
-    return _kind(mail) is senders.Kind.CARRIER or subject.has(*_PURCHASE_WORDS) or bool(subject_statements(subject))
+    return kind is senders.Kind.CARRIER or subject.has(*_PURCHASE_WORDS) or bool(subject_statements(subject))
 
 
 def ruled_out(headers: bytes) -> bool:
     """Whether the headers show that the reader would ignore the mail, whatever its body says."""
     mail = _parsed(headers)
-    return mail is not None and _is_ruled_out(mail, Passage(mail.subject))
+    return mail is not None and _is_ruled_out(mail, _kind(mail), Passage(mail.subject))
 
 
 def _parsed(headers: bytes) -> mime.Mail | None:
@@ -52,10 +52,10 @@ def _kind(mail: mime.Mail) -> senders.Kind:
     return senders.kind_of_address(senders.unrelayed(mail.sender_name, mail.sender))
 
 
-def _is_ruled_out(mail: mime.Mail, subject: Passage) -> bool:
-    if mime.OWN_HEADER in mail.headers or _kind(mail) is senders.Kind.NOT_A_SHOP:
+def _is_ruled_out(mail: mime.Mail, kind: senders.Kind, subject: Passage) -> bool:
+    if mime.OWN_HEADER in mail.headers or kind is senders.Kind.NOT_A_SHOP:
         return True
-    if _kind(mail) is senders.Kind.FREE_MAIL:
+    if kind is senders.Kind.FREE_MAIL:
         return forwards.has_prefix(subject, Cue.REPLY_PREFIX)
     if not subject.has(Cue.ADVERT, Cue.CART, Cue.SURVEY):
         return False

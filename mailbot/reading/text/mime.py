@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import cached_property
 
 from fast_mail_parser import MimeStructureError, ParseError, parse_email
 
@@ -31,7 +32,7 @@ class Mail:
     def message_id(self) -> str | None:
         return self.headers.get("message-id", "").strip("<> ") or None
 
-    @property
+    @cached_property
     def sent_at(self) -> datetime | None:
         try:
             sent_at = parsedate_to_datetime(self.headers.get("date", ""))

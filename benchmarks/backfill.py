@@ -3,7 +3,7 @@
 import json
 
 from benchmarks.rig import MAILBOT, Row, rig_with
-from benchmarks.synthetic import others, purchases
+from benchmarks.synthetic import LIGHT, others, purchases
 
 PURCHASES, OTHERS = 2000, 100_000
 ROUNDS = 2
@@ -24,11 +24,11 @@ def passes(rig, number):
     return json.loads(cost.output) | {"bodies": cost.bodies}
 
 
-def against_the_bare_script(rig):
+def against_the_bare_script(rig, what):
     rounds = [(rig.run("-m", "benchmarks.bare"), first_scan(rig, PURCHASES // 2)) for _ in range(ROUNDS)]
     bare, bot = (PURCHASES / min(cost.seconds for cost in costs) for costs in zip(*rounds, strict=True))
     figure = f"{bot / bare:.2f} of its rate ({bot:.0f} and {bare:.0f} mails/s)"
-    yield Row("Backfill of 2,000 purchases, against the bare script", figure, "at least 0.5", bot / bare >= 0.5)
+    yield Row(f"Backfill of 2,000 {what}, against the bare script", figure, "at least 0.5", bot / bare >= 0.5)
 
 
 def listing(rig):
@@ -41,16 +41,17 @@ def many_passes(rig):
     yield Row("Memory over 1,000 passes", f"{growth:+.1f} MB", "not growing (under 2 MB)", growth < 2)
 
 
-def among_other_mail(rig):
-    """Call it after a scan of the purchases alone. It leaves the big mailbox, scanned."""
-    small = passes(rig, 50)
-    rig.fill(others(OTHERS))
-    cost = first_scan(rig, PURCHASES // 2)
+def among_other_mail():
+    with rig_with(purchases(PURCHASES)) as rig:
+        first_scan(rig, PURCHASES // 2)
+        small = passes(rig, 50)
+        rig.fill(others(OTHERS))
+        cost = first_scan(rig, PURCHASES // 2)
+        big = passes(rig, 50)
     share = (cost.bodies - PURCHASES) / OTHERS
     figure = f"{cost.bodies - PURCHASES} ({share:.2%}), in a scan of {cost.seconds:.0f} s"
     yield Row("Among 100,000 other mails: their bodies fetched", figure, "under 1%", share < 0.01)
     yield Row("Peak memory of that scan", f"{cost.peak_megabytes:.0f} MB", "under 250 MB", cost.peak_megabytes < 250)
-    big = passes(rig, 50)
     bodies = small["bodies"] + big["bodies"]
     yield Row("A pass with nothing new: bodies fetched", str(bodies), "none", bodies == 0)
     figure = f"{small['seconds'] * 1000:.0f} ms and {big['seconds'] * 1000:.0f} ms"
@@ -62,7 +63,7 @@ def ten_times_as_much():
     """Light mails, so that the bot's own bookkeeping is most of the time. Start-up is taken off."""
     scans, listings = [], []
     for cards in (0, 400, 4000):
-        with rig_with(purchases(2 * cards, filler_rows=0)) as rig:
+        with rig_with(purchases(2 * cards, LIGHT)) as rig:
             scans.append(first_scan(rig, cards).seconds)
             listings.append(min(rig.run(*MAILBOT, "orders").seconds for _ in range(3)))
     yield _growth("Scanning ten times the mail and orders (4,000 orders)", *scans)

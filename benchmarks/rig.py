@@ -63,7 +63,6 @@ class Rig:
             seconds = time.perf_counter() - start
             if status:
                 raise RuntimeError(f"{' '.join(arguments)} failed")
-        time.sleep(0.3)  # Dovecot logs a session's counts just after it ends
         return Cost(seconds, usage.ru_maxrss / 1024, self.server.bodies_fetched - bodies, output)
 
     @contextmanager

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from benchmarks.rig import MAILBOT, Row, resident_megabytes
-from benchmarks.synthetic import FILLER_ROWS, purchase
+from benchmarks.synthetic import purchase
 from mailbot.accounts import Accounts
 from mailbot.settings import Settings
 from tests.conversation.household import owner_mail
@@ -34,10 +34,10 @@ def running_worker(rig):
 
 
 def _mail_to_card(rig, account, order):
-    raw, _ = purchase(order, datetime.now(UTC), random.Random(order), FILLER_ROWS)
-    known = account.mails.counts()["order"]
+    raw, _ = purchase(order, datetime.now(UTC), random.Random(order))
+    known = len(account.ledger.cards(account.today()))
     rig.server.deliver(raw)
-    return _seconds_until(lambda: account.mails.counts()["order"] > known)  # a mail and its card are one transaction
+    return _seconds_until(lambda: len(account.ledger.cards(account.today())) > known)
 
 
 def _reply_to_answer(rig, order_id):

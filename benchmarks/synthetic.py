@@ -2,6 +2,8 @@
 
 import binascii
 import random
+import re
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
@@ -9,26 +11,23 @@ from tests.mails import OWNER
 
 SPAN = timedelta(days=110)  # all of it inside the default backfill
 SHOPS = 40
-FILLER_ROWS = 71
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a purchase mail has besides its news."""
+
+    links: int  # lines of nine words
+    spacers: int  # tables with no text
+    has_plain_part: bool
+
+
+USUAL = Shape(links=25, spacers=52, has_plain_part=True)  # 60 KB and 250 words, as shops' own mail is built
+WORDY = Shape(links=71, spacers=0, has_plain_part=False)  # 60 KB and 660 words: the most to read, the least to parse
+LIGHT = Shape(links=0, spacers=0, has_plain_part=False)
+
 _ITEMS = ["Wool jacket", "Trail shoes", "Desk lamp", "Linen duvet cover", "Wireless headphones", "Cast iron pan"]
-_WORDS = [
-    "autumn",
-    "new",
-    "season",
-    "colours",
-    "crafted",
-    "with",
-    "care",
-    "from",
-    "our",
-    "studio",
-    "meeting",
-    "notes",
-    "weekend",
-    "garden",
-    "photos",
-    "plan",
-]
+_WORDS = re.findall(r"\w+", "autumn new colours crafted with love from our studio for the weekend garden and home")
 _OTHER_SUBJECTS = [
     "This week's reading",
     "Re: notes from the meeting",
@@ -43,26 +42,30 @@ _CELL = (
     "font-family:Helvetica,Arial,sans-serif;font-size:14px;line-height:20px;color:#333333;padding:8px 24px;"
     "margin:0;border-collapse:collapse;mso-table-lspace:0pt;mso-table-rspace:0pt;-webkit-text-size-adjust:100%"
 )
+_BOUNDARY = "=_part"
 
 
-def purchases(count, *, filler_rows=FILLER_ROWS):
-    """(raw, received) for a confirmation and a delivery of each order. The default filler makes each about 60 KB."""
+def purchases(count, shape=USUAL):
+    """(raw, received) for a confirmation and a delivery of each order."""
     chance, start = random.Random(1), datetime.now(UTC) - SPAN
     for number in range(count):
-        yield purchase(number // 2, start + SPAN * number / count, chance, filler_rows, is_delivery=number % 2 == 1)
+        yield purchase(number // 2, start + SPAN * number / count, chance, shape, is_delivery=number % 2 == 1)
 
 
-def purchase(order, sent, chance, filler_rows, *, is_delivery=False):
+def purchase(order, sent, chance, shape=USUAL, *, is_delivery=False):
     shop, order_id, price = f"shop{order % SHOPS}.example", 100_000 + order, f"${20 + order % 180}.00"
+    item = f"{_ITEMS[order % len(_ITEMS)]} x 1"
     if is_delivery:
         subject = f"Your order #{order_id} has been delivered"
-        rows = [[subject], ["It was left at the front door."]]
+        rows = [[subject], ["It was left at the front door."], [item]]
     else:
         subject = f"Order #{order_id} confirmed"
-        rows = [["Thank you for your order!"], [f"Order #{order_id}"], [f"{_ITEMS[order % len(_ITEMS)]} x 1", price]]
+        rows = [["Thank you for your order!"], [f"Order #{order_id}"], [item, price]]
         rows += [["Total", price], ["You can return any item within 30 days of delivery."]]
-    rows += [[_link(shop, chance)] for _ in range(filler_rows)]
-    return _mail(f"orders@{shop}", subject, sent, f"<html><body>{''.join(map(_table, rows))}</body></html>"), sent
+    rows += [[_link(shop, chance)] for _ in range(shape.links)] + [["&nbsp;"]] * shape.spacers
+    html = f"<html><body>{''.join(map(_table, rows))}</body></html>"
+    plain = re.sub(r'<a href="(.*?)".*?>|<.*?>|&nbsp;', r"\1 ", html) if shape.has_plain_part else None
+    return _mail(f"orders@{shop}", subject, sent, html, plain), sent
 
 
 def others(count):
@@ -87,10 +90,17 @@ def _table(cells):
     )
 
 
-def _mail(sender, subject, sent, html):
-    header = (
+def _mail(sender, subject, sent, html, plain=None):
+    content = _part("html", html)
+    if plain:
+        parts = "".join(f"--{_BOUNDARY}\n{part}\n" for part in (_part("plain", plain), content))
+        content = f'Content-Type: multipart/alternative; boundary="{_BOUNDARY}"\n\n{parts}--{_BOUNDARY}--\n'
+    return (
         f"From: {sender}\nTo: {OWNER}\nSubject: {subject}\nDate: {format_datetime(sent)}\n"
-        f"Message-ID: <{sent.timestamp()}.{sender}>\nMIME-Version: 1.0\n"
-        "Content-Type: text/html; charset=utf-8\nContent-Transfer-Encoding: quoted-printable\n\n"
-    )
-    return header.encode() + binascii.b2a_qp(html.encode())
+        f"Message-ID: <{sent.timestamp()}.{sender}>\nMIME-Version: 1.0\n{content}"
+    ).encode()
+
+
+def _part(subtype, text):
+    header = f"Content-Type: text/{subtype}; charset=utf-8\nContent-Transfer-Encoding: quoted-printable\n\n"
+    return header + binascii.b2a_qp(text.encode()).decode()

@@ -1,5 +1,7 @@
 """The `mailbot` command."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -10,6 +12,9 @@ from mailbot.logs import start_logging
 
 def main() -> None:
     """The one place where a failure becomes a sentence and an exit code."""
+    # Searching the libraries' objects for garbage, as they load and again at exit, was a third of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     from mailbot.cli.app import app
 
     start_logging(logging.WARNING)

@@ -1,5 +1,6 @@
 """Options and steps that the commands share."""
 
+import atexit
 from datetime import date
 from typing import TYPE_CHECKING, Annotated
 
@@ -33,7 +34,9 @@ def open_accounts() -> "Accounts":
     from mailbot.accounts import Accounts
     from mailbot.settings import load_settings
 
-    return Accounts(load_settings())
+    accounts = Accounts(load_settings())
+    atexit.register(accounts.database.close)  # which folds SQLite's write-ahead log into its file
+    return accounts
 
 
 def open_account(address: str | None, *, create: bool = False) -> "Account":

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from mailbot.cli.common import AccountOption, open_account
+from mailbot.cli.common import AccountOption, open_account, open_accounts
 
 commands = typer.Typer()
 
@@ -16,13 +16,11 @@ def run(
     account: AccountOption = None,
 ) -> None:
     """Watch the mailbox: read new mail, obey replies, set the label and send the digest."""
-    from mailbot.accounts import Accounts
     from mailbot.logs import start_logging
-    from mailbot.settings import load_settings
     from mailbot.worker import process
 
     start_logging(logging.INFO)
-    accounts = Accounts(load_settings())
+    accounts = open_accounts()
     address = accounts.choose(account).address if account else None
     (process.step_and_exit if once else process.run_until_stopped)(accounts, address)
 

@@ -17,7 +17,7 @@ from mailbot.wording import count
 from mailbot.worker.troubles import log_surprise
 from mailbot.worker.visit import Visit
 
-HEADERS = (*incoming.HEADERS, "Message-ID", "Date", "List-Unsubscribe")
+HEADERS = (*incoming.HEADERS, "Message-ID", "Date")
 _BATCH = 500
 _LATE_PERIOD = timedelta(days=7)  # for which Gmail is asked again, as it may categorise or index a mail late
 _OUTGOING_ID = re.compile(rf"^{ID_HEADER}:\s*([!-~]+)".encode(), re.IGNORECASE | re.MULTILINE)

@@ -1,7 +1,7 @@
 """Orders, decisions and rules to the cards of one day."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
@@ -28,25 +28,43 @@ class Rules:
 
 def cards_from(readings: Iterable[Reading], decisions: list[Decision], rules: Rules, today: date) -> list[Card]:
     """The whole way in one step, for when nothing is stored."""
-    return deal(name_orders(fold(readings, decisions).orders, []), decisions, rules, today)
+    return Dealer(rules).deal(name_orders(fold(readings, decisions).orders, []), decisions, today)
 
 
-def deal(orders: Iterable[NamedOrder], decisions: list[Decision], rules: Rules, today: date) -> list[Card]:
-    """Newest purchase first. `decisions` come oldest first."""
+class Dealer:
+    """Deals again and again. A card is made anew only when something that it follows from has changed."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._last: dict[str, tuple[object, Card]] = {}
+
+    def deal(self, orders: Iterable[NamedOrder], decisions: list[Decision], today: date) -> list[Card]:
+        """Newest purchase first. `decisions` come oldest first."""
+        dealt = {}
+        for named, own, policy in _with_decisions(orders, decisions):
+            key, causes = named.names[0].key, (named, own, policy, today)
+            last = self._last.get(key)
+            dealt[key] = last if last and last[0] == causes else (causes, _card(named, own, policy, self._rules, today))
+        self._last = dealt
+        return sorted((card for _, card in dealt.values()), key=lambda c: (c.purchase_date, c.refs), reverse=True)
+
+
+def _with_decisions(
+    orders: Iterable[NamedOrder], decisions: list[Decision]
+) -> Iterator[tuple[NamedOrder, list[Decision], Decision | None]]:
+    """Each order of a shop that is not ignored, with the decisions about it and the user's rule for its shop."""
     preferences = preferences_from(decisions)
     places: dict[str, list[int]] = defaultdict(list)
     for place, decision in enumerate(decisions):
         for ref in decision.refs:
             places[ref].append(place)
-    cards = []
     for named in orders:
         order = named.order
         handles = shop_handles(order.merchant_domain, order.merchant_name)
         if not any(handle in preferences.ignored for handle in handles):
             own = sorted({place for ref in (*order.refs, *order.borrowed_refs) for place in places.get(ref, ())})
             policy = next(filter(None, map(preferences.policies.get, handles)), None)
-            cards.append(_card(named, [decisions[place] for place in own], policy, rules, today))
-    return sorted(cards, key=lambda card: (card.purchase_date, card.refs), reverse=True)
+            yield named, [decisions[place] for place in own], policy
 
 
 def _card(named: NamedOrder, decisions: list[Decision], policy: Decision | None, rules: Rules, today: date) -> Card:

@@ -19,12 +19,22 @@ log = logging.getLogger(__name__)
 NO_ORDER = "NO_ORDER"
 
 
-def load_orders(connection: Connection, account_id: int) -> list[NamedOrder]:
-    rows = connection.execute(select(orders).filter_by(account_id=account_id).order_by("number")).all()
-    names: dict[str, list[Name]] = defaultdict(list)
-    for row in sorted(rows, key=lambda row: row.merged_into is not None):
-        names[row.merged_into or row.order_key].append(Name(row.order_key, row.code, tuple(row.refs.split())))
-    return [NamedOrder(Order.model_validate_json(row.body), tuple(names[row.order_key])) for row in rows if row.body]
+class OrderLoader:
+    """Loads an account's orders, parsing only those that changed since the last time."""
+
+    def __init__(self, account_id: int) -> None:
+        self._account_id = account_id
+        self._by_body: dict[str, Order] = {}
+
+    def load(self, connection: Connection) -> list[NamedOrder]:
+        rows = connection.execute(select(orders).filter_by(account_id=self._account_id).order_by("number")).all()
+        names: dict[str, list[Name]] = defaultdict(list)
+        for row in sorted(rows, key=lambda row: row.merged_into is not None):
+            names[row.merged_into or row.order_key].append(Name(row.order_key, row.code, tuple(row.refs.split())))
+        bodies = {row.order_key: row.body for row in rows if row.body}
+        parsed = {body: self._by_body.get(body) or Order.model_validate_json(body) for body in bodies.values()}
+        self._by_body = parsed
+        return [NamedOrder(parsed[body], tuple(names[key])) for key, body in bodies.items()]
 
 
 def refold(database: Database, account_id: int, decisions: list[Decision]) -> None:

@@ -8,12 +8,12 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from mailbot.errors import MailbotError
 from mailbot.orders.card import Card
-from mailbot.orders.dealing import Rules, deal
+from mailbot.orders.dealing import Dealer, Rules
 from mailbot.orders.decisions import Action, Decision, Preferences, preferences_from
 from mailbot.orders.order import FOLD_VERSION
 from mailbot.store import tables
 from mailbot.store.database import Database
-from mailbot.store.folding import load_orders, refold
+from mailbot.store.folding import OrderLoader, refold
 from mailbot.store.tables import accounts
 
 _RESHAPING = (Action.MERGE, Action.ADD)  # the only decisions that change which orders there are
@@ -22,6 +22,7 @@ _RESHAPING = (Action.MERGE, Action.ADD)  # the only decisions that change which 
 class Ledger:
     def __init__(self, database: Database, account_id: int, rules: Rules) -> None:
         self._database, self._account_id, self.rules = database, account_id, rules
+        self._orders, self._dealer = OrderLoader(account_id), Dealer(rules)
         self._dealt: tuple[tuple[int, date], list[Card]] | None = None
 
     @contextmanager
@@ -46,7 +47,7 @@ class Ledger:
             revision, is_folded = self._state()
             if (dealt := self._dealt) and dealt[0] == (revision, today):
                 return list(dealt[1])
-            cards = deal(load_orders(connection, self._account_id), self.decisions(), self.rules, today)
+            cards = self._dealer.deal(self._orders.load(connection), self.decisions(), today)
         if is_folded:  # else mail came in just now, and the next call must look again
             self._dealt = (revision, today), cards
         return list(cards)

@@ -55,6 +55,14 @@ class Accounts:
         with self.database.transaction() as connection:
             connection.execute(update(accounts).filter_by(account_id=account.id).values(sealed_settings=None))
 
+    def renew_api_token(self, account: Account) -> Account:
+        with self.database.transaction() as connection:
+            connection.execute(update(accounts).filter_by(account_id=account.id).values(api_token=_new_api_token()))
+        renewed = next(each for each in self.all() if each.id == account.id)
+        if renewed.api_token == account.api_token:
+            raise MailbotError("MAILBOT_API_TOKEN sets this account's token: change it there, and restart the worker.")
+        return renewed
+
     def erase(self, account: Account) -> None:
         with self.database.transaction() as connection:
             connection.execute(delete(accounts).filter_by(account_id=account.id))
@@ -79,7 +87,7 @@ class Accounts:
             if None in addresses:
                 connection.execute(update(accounts).filter_by(address=None).values(address=address))
             else:
-                tokens = {"reply_token": secrets.token_hex(10), "api_token": secrets.token_urlsafe(32)}
+                tokens = {"reply_token": secrets.token_hex(10), "api_token": _new_api_token()}
                 connection.execute(insert(accounts).values(address=address, revision=0, **tokens))
 
     def _account(self, row: Row[*tuple[Any, ...]], *, is_only: bool) -> Account:
@@ -104,6 +112,10 @@ class Accounts:
         api_token = shared.api_token.get_secret_value() if is_meant and shared.api_token else row.api_token
         settings = shared.model_copy(update=values)
         return Account(row.account_id, row.address, settings, self.database, row.reply_token, api_token, login_error)
+
+
+def _new_api_token() -> str:
+    return secrets.token_urlsafe(32)
 
 
 def _plain(value: object) -> object:

@@ -36,6 +36,7 @@ def serve() -> None:
 @commands.command()
 def pair(
     token: Annotated[bool, typer.Option("--token", help="Print only the API token, for scripts.")] = False,
+    renew: Annotated[bool, typer.Option("--renew", help="Make a new token first. The old one stops working.")] = False,
     account: AccountOption = None,
 ) -> None:
     """Print the link that connects the sidebar, and where the extension is."""
@@ -43,6 +44,8 @@ def pair(
     from mailbot.web.addresses import pairing_link
 
     chosen = open_account(account)
+    if renew:
+        chosen = open_accounts().renew_api_token(chosen)
     if token:
         typer.echo(chosen.api_token)
         return

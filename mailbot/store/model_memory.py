@@ -76,7 +76,8 @@ class ModelMemory:
     def answer(self, key: str) -> str | None:
         query = select(model_answers.c.answer).filter_by(account_id=self._account_id, question_key=key)
         with self._database.reading() as connection:
-            return connection.scalar(query)
+            answer: str | None = connection.scalar(query)
+        return answer
 
     def remember(self, key: str, answer: str) -> None:
         self._database.upsert(model_answers, [{"account_id": self._account_id, "question_key": key, "answer": answer}])

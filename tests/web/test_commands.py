@@ -103,3 +103,13 @@ def test_the_extension_asks_for_no_access_to_pages():
     manifest = json.loads((EXTENSION / "manifest.json").read_bytes())
     assert manifest["permissions"] == ["alarms", "sidePanel", "storage"]
     assert not manifest.keys() & {"host_permissions", "content_scripts", "externally_connectable"}
+
+
+def test_a_renewed_token_replaces_the_old_one_at_once(mailbot, api, port):
+    with client_for(port, mailbot("pair", "--renew", "--token").stdout.strip()) as renewed:
+        assert (renewed.get("/api/orders").status_code, api.get("/api/orders").status_code) == (200, 401)
+
+
+def test_a_token_that_a_variable_sets_cannot_be_renewed(mailbot):
+    done = mailbot("pair", "--renew", env={"MAILBOT_API_TOKEN": "set-by-the-host"}, code=1)
+    assert "MAILBOT_API_TOKEN" in done.stderr

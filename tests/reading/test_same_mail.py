@@ -29,6 +29,7 @@ def saved(body=TEXT, subtype="plain", *, message_id="<1@aldergoods.example>", at
 
 WAYS = {
     "CRLF": saved().replace(b"\n", b"\r\n"),
+    "CR": saved().replace(b"\n", b"\r"),
     "Latin-1": saved(charset="iso-8859-1", cte="quoted-printable"),
     "8-bit Windows": saved(charset="windows-1252", cte="8bit"),
     "base64": saved(cte="base64"),

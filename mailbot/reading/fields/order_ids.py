@@ -99,7 +99,7 @@ def _is_another_value(passage: Passage, length: int) -> bool:
 
 def _listed_after(passage: Passage, position: int, first: str) -> list[str]:
     """The others in "orders 1041, 1042 and 1043"."""
-    more = re.compile(rf"(?:,| &|,? [a-z]{{1,3}}) #?({_shape(first)})(?![\w-])")
+    more = re.compile(rf"(?:,| &|,? [a-zA-Z]{{1,3}}) #?({_shape(first)})(?![\w-])")
     found = []
     while match := more.match(passage.text, position):
         found.append(match[1])
@@ -113,6 +113,7 @@ def _shape(value: str) -> str:
 
 def _of_the_same_shape(found: list[OrderId]) -> list[OrderId]:
     """One shop's ids look alike, so a number of another shape is something else."""
+    found = [each for each in found if not each.value.isalpha()] or found  # in capitals, any word may look like one
     counts = Counter(each.value for each in found)
     best = max(counts, key=lambda value: counts[value])
     outline = re.sub("[A-Za-z0-9]", "0", best)

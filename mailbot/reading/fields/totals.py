@@ -110,7 +110,7 @@ def currency_of(money: Money | None, letter: Letter, domain: str) -> str | None:
     if sign not in ("$", "kr"):
         return sign
     possible = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN") if sign == "$" else ("SEK", "NOK", "DKK")
-    named = re.search(rf"\b(?:{'|'.join(possible)})\b", letter.text)
+    named = re.search(rf"\b(?:{'|'.join(possible)})\b", letter.text.upper())
     by_country = known()["currencies"].get(domain.rpartition(".")[2])
     codes = [*written, named and named[0], by_country]
     return next((code for code in codes if code in possible), "USD" if sign == "$" else None)

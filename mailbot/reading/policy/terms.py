@@ -75,7 +75,8 @@ def _runs_on(line: Line, below: Line) -> bool:
     if line.text.endswith((".", "!", "?")) or not (line.has(*_TOPICS) or below.has(*_TOPICS)):
         return False
     if len(line.text) > _LONGEST_LABEL:
-        return below.text[0].islower() or bool(line.just_before(len(line.text), Cue.UNTIL, Cue.SINCE))
+        is_cut_short = below.text[0].islower() and not line.text[-1].isdigit()
+        return is_cut_short or bool(line.just_before(len(line.text), Cue.UNTIL, Cue.SINCE))
     if not line.has(*_TOPICS):
         durations = find_durations(line)
         return bool(durations) and durations[0].start == 0 and len(line.text) - durations[0].end < 2

@@ -45,7 +45,7 @@ class Mail:
 def parse(raw: bytes) -> Mail:
     limits.enforce(len(raw), limits.MAX_MAIL_BYTES, "bytes in a mail")
     try:
-        parsed = parse_email(raw, mode="lazy")
+        parsed = parse_email(raw if b"\n" in raw else raw.replace(b"\r", b"\n"), mode="lazy")
         attached = tuple(
             part.content
             for part in parsed.attachments

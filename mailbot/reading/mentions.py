@@ -15,11 +15,12 @@ from mailbot.reading.fields.tracking import Tracked, find_tracking
 from mailbot.reading.goods import is_not_goods
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
-from mailbot.reading.news import News, read_news, statements
+from mailbot.reading.news import News, read_news
 from mailbot.reading.policy.final_sale import every_item_marked
 from mailbot.reading.policy.terms import Terms, read_terms
 from mailbot.reading.policy.windows import applicable
 from mailbot.reading.senders import Kind, Sender, known
+from mailbot.reading.statements import statements
 from mailbot.reading.text.layout import Line
 from mailbot.reading.text.letter import Letter
 

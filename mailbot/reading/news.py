@@ -1,50 +1,15 @@
-"""What a mail announces. Only what it asserts counts: not "will be delivered", nor "if it has not shipped"."""
+"""A mail's main news, from all that its subject, markup and body state."""
 
-import re
 from dataclasses import dataclass
 
 from mailbot.reading.facts import MailType
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.passage import Passage
-from mailbot.reading.language.tagging import Tag
+from mailbot.reading.statements import TYPES, Statement, statements, subject_statements
 from mailbot.reading.text.letter import Letter
 
-# Where one sentence says several things, the first of these wins.
-TYPES = {
-    Cue.CANCELLED: MailType.CANCELLATION,
-    Cue.REFUNDED: MailType.REFUND,
-    Cue.RETURN_RECEIVED: MailType.RETURN,
-    Cue.RETURN_REQUESTED: MailType.RETURN,
-    Cue.DELIVERED: MailType.DELIVERY,
-    Cue.IN_TRANSIT: MailType.SHIPPING,
-    Cue.PENDING: MailType.SHIPPING,
-    Cue.SHIPPED: MailType.SHIPPING,
-    Cue.CONFIRMED: MailType.CONFIRMATION,
-    Cue.THANKED: MailType.CONFIRMATION,
-    Cue.BILLED: MailType.CONFIRMATION,
-}
-_SUBJECT_WORDS = {
-    Cue.CANCELLED_WORD: Cue.CANCELLED,
-    Cue.REFUND_WORD: Cue.REFUNDED,
-    Cue.RETURN_WORD: Cue.RETURN_REQUESTED,
-    Cue.DELIVERED_WORD: Cue.DELIVERED,
-    Cue.SHIPPED_WORD: Cue.SHIPPED,
-    Cue.CONFIRMED_WORD: Cue.CONFIRMED,
-}
 _MARKED_UP = {"OrderDelivered": Cue.DELIVERED, "OrderCancelled": Cue.CANCELLED, "OrderInTransit": Cue.SHIPPED}
 _OPENINGS = (Cue.THANKED, Cue.BILLED)
 _UNDOINGS = (Cue.CANCELLED, Cue.REFUNDED, Cue.RETURN_RECEIVED)
-# These phrases hold their own "will" or "not": "will arrive today", "could not be delivered".
-_SELF_HEDGED = (Cue.IN_TRANSIT, Cue.PENDING, Cue.RETURN_REQUESTED)
-_PAUSE = re.compile(r"[,;:\t(|]| [-–—] |—")
-_QUOTED_NAME = re.compile(r"[\"“„«][^\"“”«»]{3,120}[\"”“»]")
-
-
-@dataclass(frozen=True)
-class Statement:
-    cue: Cue
-    sentence: Passage
-    tag: Tag
 
 
 @dataclass(frozen=True)
@@ -68,54 +33,6 @@ def read_news(letter: Letter, *, has_tracking: bool) -> News:
     return News(cue, subject, body)
 
 
-def subject_statements(subject: Passage) -> list[Statement]:
-    """Without the words inside an item's quoted name."""
-    unquoted = Passage(_QUOTED_NAME.sub(" ", subject.text)) if _QUOTED_NAME.search(subject.text) else subject
-    return sorted(statements(unquoted, *_SUBJECT_WORDS), key=_rank)
-
-
-def statements(passage: Passage, *more_cues: Cue) -> list[Statement]:
-    found = []
-    for sentence in passage.sentences:
-        tags = [tag for tag in sentence.find(*TYPES, *more_cues) if _is_asserted(sentence, tag)]
-        found += sorted((Statement(_meaning(sentence, tag), sentence, tag) for tag in tags), key=_rank)
-    return found
-
-
-def _rank(statement: Statement) -> int:
-    return list(TYPES).index(statement.cue)
-
-
-def _meaning(sentence: Passage, tag: Tag) -> Cue:
-    cue = _SUBJECT_WORDS.get(tag.cue, tag.cue)
-    if cue is Cue.PENDING and sentence.has(Cue.COLLECTED) and not sentence.has(Cue.HEDGE, Cue.CONDITION, Cue.NEGATION):
-        return Cue.DELIVERED
-    if cue is Cue.DELIVERED and sentence.has(Cue.COLLECTED_BY_CARRIER):
-        return Cue.SHIPPED
-    returns = sentence.find(Cue.RETURN_WORD, unless=(Cue.RETURN_LABEL, Cue.NOT_NEWS))
-    if cue is Cue.DELIVERED and returns and returns[0].start < tag.start:
-        return Cue.RETURN_RECEIVED
-    if cue is Cue.DELIVERED and sentence.has(Cue.PENDING) and not sentence.has(Cue.COLLECTED):
-        return Cue.PENDING  # it has arrived at a pickup point, not with the user
-    return cue
-
-
-def _is_asserted(sentence: Passage, tag: Tag) -> bool:
-    if sentence.text.rstrip().endswith("?"):
-        return False
-    if tag.cue not in _SELF_HEDGED and any(other.start < tag.end <= other.end for other in sentence.find(Cue.NOT_NEWS)):
-        return False
-    reach = tag.start if tag.cue in _SELF_HEDGED else tag.end
-    if any(condition.start < reach for condition in sentence.find(Cue.CONDITION)):
-        return False
-    pauses = [pause.end() for pause in _PAUSE.finditer(sentence.folded, 0, tag.start)]
-    clause_start = max([0, *pauses, *(t.start for t in sentence.find(Cue.CLAUSE_BREAK) if t.start <= tag.start)])
-    if any(clause_start <= hedge.start < reach for hedge in sentence.find(Cue.HEDGE, Cue.NEGATION)):
-        return False
-    is_parcel_news = _SUBJECT_WORDS.get(tag.cue, tag.cue) in (Cue.SHIPPED, Cue.DELIVERED)
-    return not (is_parcel_news and any(0 <= after.start - tag.end <= 2 for after in sentence.find(Cue.HEDGE_AFTER)))
-
-
 def _leading(letter: Letter, subject: list[Statement], body: list[Statement]) -> Cue | None:
     """The subject's news, or else the markup's, or else the first in the body. Thanks come last."""
     statuses = letter.markup.all("Order.orderStatus")
@@ -133,26 +50,41 @@ def _corrected(
     """Subjects are short and often playful, so the body may know better."""
     said = [statement.cue for statement in body]
     first = next((each for each in said if each not in (*_OPENINGS, Cue.CONFIRMED)), None)
-    if cue is Cue.CONFIRMED and first in _UNDOINGS and first is said[0]:
-        return first
-    if cue in (Cue.SHIPPED, Cue.DELIVERED) and cue not in said and first in _UNDOINGS:
-        return first
-    if cue is Cue.DELIVERED and first is None and not has_tracking and Cue.CONFIRMED in said:
+    if undoing := _undoing(cue, first, said):
+        return undoing
+    if not has_tracking and cue is Cue.DELIVERED and first is None and Cue.CONFIRMED in said:
         return Cue.CONFIRMED  # "Your order is here" can mean with the shop
+    if not has_tracking and cue in (Cue.SHIPPED, Cue.PENDING, Cue.IN_TRANSIT) and _only_confirms(letter, subject, said):
+        return Cue.CONFIRMED
+    if cue and TYPES[cue] is not MailType.CONFIRMATION:
+        return _stage_of_the_parcel(cue, first, said, subject)
+    is_invoice = any(statement.cue is Cue.BILLED for statement in subject)
+    has_left = first in (Cue.SHIPPED, Cue.DELIVERED, Cue.IN_TRANSIT)
+    if has_tracking and not is_invoice and (has_left or cue is not Cue.CONFIRMED):
+        return first or Cue.SHIPPED
+    return cue
+
+
+def _undoing(cue: Cue | None, first: Cue | None, said: list[Cue]) -> Cue | None:
+    """The cancellation, return or refund that the body tells of, where that corrects the leading news."""
     if cue in (Cue.RETURN_REQUESTED, Cue.RETURN_RECEIVED):
         return next((each for each in (Cue.REFUNDED, Cue.RETURN_RECEIVED) if each in said), cue)
     if cue is Cue.REFUNDED and Cue.REFUNDED not in said and first in (Cue.RETURN_RECEIVED, Cue.RETURN_REQUESTED):
         return first
-    if cue in (Cue.SHIPPED, Cue.PENDING, Cue.IN_TRANSIT) and not has_tracking and _only_confirms(letter, subject, said):
-        return Cue.CONFIRMED
-    if cue in (Cue.SHIPPED, Cue.DELIVERED) and first in (Cue.IN_TRANSIT, Cue.PENDING, Cue.RETURN_RECEIVED):
-        return cue if cue in said and first is not Cue.RETURN_RECEIVED else first
-    if cue is Cue.SHIPPED and first is Cue.DELIVERED and Cue.SHIPPED not in said:
+    if cue is Cue.CONFIRMED and first in _UNDOINGS and first is said[0]:
         return first
-    if has_tracking and (cue is None or TYPES[cue] is MailType.CONFIRMATION):
-        is_invoice = any(statement.cue is Cue.BILLED for statement in subject)
-        if not is_invoice and (first in (Cue.SHIPPED, Cue.DELIVERED, Cue.IN_TRANSIT) or cue is not Cue.CONFIRMED):
-            return first or Cue.SHIPPED
+    if cue in (Cue.SHIPPED, Cue.DELIVERED) and first in _UNDOINGS and (cue not in said or first is Cue.RETURN_RECEIVED):
+        return first  # it is the money or the return that is on its way
+    return None
+
+
+def _stage_of_the_parcel(cue: Cue, first: Cue | None, said: list[Cue], subject: list[Statement]) -> Cue:
+    if first and cue not in said:
+        is_behind = cue in (Cue.SHIPPED, Cue.DELIVERED) and first in (Cue.IN_TRANSIT, Cue.PENDING)
+        if is_behind or (cue is Cue.SHIPPED and first is Cue.DELIVERED):
+            return first
+    if cue is Cue.PENDING and first is Cue.SHIPPED and any(each.cue is Cue.SHIPPED for each in subject):
+        return first  # "Packed and shipped"
     return cue
 
 

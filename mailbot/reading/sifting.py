@@ -7,7 +7,7 @@ from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.language.vocabulary import listed
 from mailbot.reading.limits import UnreadableError
-from mailbot.reading.news import subject_statements
+from mailbot.reading.statements import subject_statements
 from mailbot.reading.text import forwards, mime
 
 _PURCHASE_WORDS = (Cue.ORDER, Cue.ORDER_NUMBER, Cue.PARCEL, Cue.TRACKING_NUMBER, Cue.RETURN, Cue.FOREIGN_PURCHASE)

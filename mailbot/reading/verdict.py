@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from mailbot.reading.facts import MailType, Mention, Outcome
+from mailbot.reading.fields.tracking import names_a_carrier
 from mailbot.reading.goods import weigh
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.vocabulary import listed
@@ -131,9 +132,7 @@ def _shops_notice(found: Findings, mentions: tuple[Mention, ...], has_key: bool)
             return Verdict(Outcome.UPDATE, "It names an order, but gives no news of it.", is_doubtful=True)
         return _ignored("It is not about a purchase.")
     if kind is not MailType.CONFIRMATION:
-        if has_key:
-            return Verdict(Outcome.ORDER, f"A {kind} notice with an order id or a tracking number.")
-        return Verdict(Outcome.UPDATE, f"A {kind} notice with no order id and no tracking number.")
+        return _parcel_notice(found, has_key)
     if has_key or any(mention.amount for mention in mentions):
         return Verdict(Outcome.ORDER, "A confirmation with an order id or an amount.")
     if any(statement.cue in (Cue.CONFIRMED, Cue.THANKED) for statement in found.news.in_body):
@@ -141,3 +140,13 @@ def _shops_notice(found: Findings, mentions: tuple[Mention, ...], has_key: bool)
     if len(found.letter.text) < 300:
         return Verdict(Outcome.UNREADABLE, "Its subject announces an order, but its text gives none.", True)
     return _ignored("Only its subject sounds like an order.", is_doubtful=True)
+
+
+def _parcel_notice(found: Findings, has_key: bool) -> Verdict:
+    news, names_a_parcel = found.news, not found.letter.cues.isdisjoint((Cue.PARCEL, Cue.TRACK))
+    has_news = news.in_body or (news.in_subject and (has_key or found.letter.headline.has(Cue.ORDER)))
+    if not (has_news or names_a_parcel or found.order_ids or names_a_carrier(found.letter.text.lower())):
+        return _ignored("It names neither an order nor a parcel.", is_doubtful=True)
+    if has_key:
+        return Verdict(Outcome.ORDER, f"A {news.type} notice with an order id or a tracking number.")
+    return Verdict(Outcome.UPDATE, f"A {news.type} notice with no order id and no tracking number.")

@@ -1,7 +1,7 @@
 """The order's total as placed, and the sum of a refund."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -29,13 +29,23 @@ def find_total(lines: list[Line], *, or_paid: bool) -> Money | None:
     totals = [each for each in sums if each.label in _TOTALS[: 3 if or_paid else 2] and not each.money.negative]
     gifts = [each for each in sums if each.label is Cue.GIFT_CARD and each.money.amount]
     if not totals:
-        return None
+        return _by_arithmetic(lines) if or_paid else None
     if gifts and (before := [each for each in sums[: sums.index(gifts[0])] if each in totals]):
         return _best(before).money
     total = _best(totals)
     taken_off = [gift.money.amount for gift in gifts if _was_taken_off(gift, total, sums)]
     amount = total.money.amount + sum(taken_off)
     return replace(total.money, amount=amount) if amount else None
+
+
+def _by_arithmetic(lines: list[Line]) -> Money | None:
+    """Whatever its label, the last sum is the total if the others add up to it."""
+    sums = [line.money[-1] for line in lines if line.money]
+    return sums[-1] if len(sums) > 2 and _added_up(sums[:-1]) == sums[-1].amount else None
+
+
+def _added_up(sums: Iterable[Money]) -> Decimal:
+    return sum((-money.amount if money.negative else money.amount for money in sums), Decimal())
 
 
 def _best(totals: list[_Sum]) -> _Sum:
@@ -52,7 +62,7 @@ def _was_taken_off(gift: _Sum, total: _Sum, sums: list[_Sum]) -> bool:
     if gift.money.negative or not total.money.amount:
         return True
     charges = (each.money for each in sums[: sums.index(total)] if each.label in (Cue.CHARGE_ROW, Cue.NOT_TOTAL))
-    return sum(-c.amount if c.negative else c.amount for c in charges) == total.money.amount + gift.money.amount
+    return _added_up(charges) == total.money.amount + gift.money.amount
 
 
 def _labelled_sums(lines: list[Line]) -> Iterator[_Sum]:
@@ -70,6 +80,10 @@ def _labelled_sums(lines: list[Line]) -> Iterator[_Sum]:
 
 def _sum_after(lines: list[Line], index: int, position: int) -> Money | None:
     line = lines[index]
+    # A label may end inside its aside: "Total (inc. VAT £7.74)".
+    around = (aside.end() for aside in _ASIDE.finditer(line.folded) if aside.start() < position < aside.end())
+    if (after_aside := next(around, 0)) and any(money.start >= after_aside for money in line.money):
+        position = after_aside
     rest = line.cut(position)
     if rest.text and not line.money and len(line.text) < 50 and len(line.cells) == 1:
         position = len(line.text)  # the label runs on, and its sum is on the next line

@@ -9,7 +9,7 @@ from mailbot.reading.text.rows import Link, Row
 
 _URL = re.compile(r"https?://[^\s<>\"\])]+")
 _ENTITY = re.compile(r"&#?\w{2,8};")  # left over where a shop makes its plain text from HTML
-_COLUMN_GAP = re.compile(r"\t| {3}|\.{4}| {2}(?=[-$€£\d])")
+_COLUMN_GAP = re.compile(r"\t| {3}|\.{4,}+| \.{3} (?=[$€£\d])| {2}(?=[-$€£\d])")
 _RULE = re.compile(r"[-=_*~+#.─━═—–| ]{3,}")
 _QUOTE_MARKS = re.compile(r"(?:> ?)+")
 _STARTS_ANEW = re.compile(r"[-*•·>\[] ?\S|\d{1,2}(?:[.)]| ?[x×]) |[^\s:]{1,25}(?: [^\s:]{1,20}){0,2} ?:(?: |$)|http")

@@ -1,0 +1,91 @@
+"""What a sentence asserts about an order: not "will be delivered", nor "if it has not shipped"."""
+
+import re
+from dataclasses import dataclass
+
+from mailbot.reading.facts import MailType
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.passage import Passage
+from mailbot.reading.language.tagging import Tag
+
+# Where one sentence says several things, the first of these wins.
+TYPES = {
+    Cue.CANCELLED: MailType.CANCELLATION,
+    Cue.REFUNDED: MailType.REFUND,
+    Cue.RETURN_RECEIVED: MailType.RETURN,
+    Cue.RETURN_REQUESTED: MailType.RETURN,
+    Cue.DELIVERED: MailType.DELIVERY,
+    Cue.IN_TRANSIT: MailType.SHIPPING,
+    Cue.PENDING: MailType.SHIPPING,
+    Cue.SHIPPED: MailType.SHIPPING,
+    Cue.CONFIRMED: MailType.CONFIRMATION,
+    Cue.THANKED: MailType.CONFIRMATION,
+    Cue.BILLED: MailType.CONFIRMATION,
+}
+_SUBJECT_WORDS = {
+    Cue.CANCELLED_WORD: Cue.CANCELLED,
+    Cue.REFUND_WORD: Cue.REFUNDED,
+    Cue.RETURN_WORD: Cue.RETURN_REQUESTED,
+    Cue.DELIVERED_WORD: Cue.DELIVERED,
+    Cue.SHIPPED_WORD: Cue.SHIPPED,
+    Cue.CONFIRMED_WORD: Cue.CONFIRMED,
+}
+# These phrases hold their own "will" or "not": "will arrive today", "could not be delivered".
+_SELF_HEDGED = (Cue.IN_TRANSIT, Cue.PENDING, Cue.RETURN_REQUESTED)
+_PAUSE = re.compile(r"[,;:\t(|]| [-–—] |—")
+_QUOTED_NAME = re.compile(r"[\"“„«][^\"“”«»]{3,120}[\"”“»]")
+
+
+@dataclass(frozen=True)
+class Statement:
+    cue: Cue
+    sentence: Passage
+    tag: Tag
+
+
+def subject_statements(subject: Passage) -> list[Statement]:
+    """Without the words inside an item's quoted name."""
+    unquoted = Passage(_QUOTED_NAME.sub(" ", subject.text)) if _QUOTED_NAME.search(subject.text) else subject
+    return sorted(statements(unquoted, *_SUBJECT_WORDS), key=_rank)
+
+
+def statements(passage: Passage, *more_cues: Cue) -> list[Statement]:
+    found = []
+    for sentence in passage.sentences:
+        tags = [tag for tag in sentence.find(*TYPES, *more_cues) if _is_asserted(sentence, tag)]
+        found += sorted((Statement(_meaning(sentence, tag), sentence, tag) for tag in tags), key=_rank)
+    return found
+
+
+def _rank(statement: Statement) -> int:
+    return list(TYPES).index(statement.cue)
+
+
+def _meaning(sentence: Passage, tag: Tag) -> Cue:
+    cue = _SUBJECT_WORDS.get(tag.cue, tag.cue)
+    if cue is Cue.PENDING and sentence.has(Cue.COLLECTED) and not sentence.has(Cue.HEDGE, Cue.CONDITION, Cue.NEGATION):
+        return Cue.DELIVERED
+    if cue is Cue.DELIVERED and sentence.has(Cue.COLLECTED_BY_CARRIER):
+        return Cue.SHIPPED
+    returns = sentence.find(Cue.RETURN_WORD, unless=(Cue.RETURN_LABEL, Cue.NOT_NEWS))
+    if cue is Cue.DELIVERED and returns and returns[0].start < tag.start:
+        return Cue.RETURN_RECEIVED
+    if cue is Cue.DELIVERED and sentence.has(Cue.PENDING) and not sentence.has(Cue.COLLECTED):
+        return Cue.PENDING  # it has arrived at a pickup point, not with the user
+    return cue
+
+
+def _is_asserted(sentence: Passage, tag: Tag) -> bool:
+    if sentence.text.rstrip().endswith("?"):
+        return False
+    if tag.cue not in _SELF_HEDGED and any(other.start < tag.end <= other.end for other in sentence.find(Cue.NOT_NEWS)):
+        return False
+    reach = tag.start if tag.cue in _SELF_HEDGED else tag.end
+    if any(condition.start < reach for condition in sentence.find(Cue.CONDITION)):
+        return False
+    pauses = [pause.end() for pause in _PAUSE.finditer(sentence.folded, 0, tag.start)]
+    clause_start = max([0, *pauses, *(t.start for t in sentence.find(Cue.CLAUSE_BREAK) if t.start <= tag.start)])
+    if any(clause_start <= hedge.start < reach for hedge in sentence.find(Cue.HEDGE, Cue.NEGATION)):
+        return False
+    is_parcel_news = _SUBJECT_WORDS.get(tag.cue, tag.cue) in (Cue.SHIPPED, Cue.DELIVERED)
+    return not (is_parcel_news and any(0 <= after.start - tag.end <= 2 for after in sentence.find(Cue.HEDGE_AFTER)))

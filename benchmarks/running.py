@@ -43,7 +43,7 @@ def _mail_to_card(rig, account, order):
 def _reply_to_answer(rig, order_id):
     accepted = rig.server.smtp.accepted
     sent = len(accepted)
-    rig.server.send_as_owner(owner_mail(f"keep {order_id}", to=rig.server.sent[0]))
+    rig.server.send_as_owner(owner_mail(f"keep {order_id}", to=rig.server.sent[-1]))
     return _seconds_until(lambda: len(accepted) > sent)
 
 

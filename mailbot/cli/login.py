@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from mailbot.cli.common import AccountOption
+from mailbot.cli.common import AccountOption, open_accounts
 
 commands = typer.Typer()
 
@@ -35,10 +35,8 @@ def login(
     ca_file: Annotated[Path | None, typer.Option(metavar="FILE", help="A certificate to trust.")] = None,
 ) -> None:
     """Connect a mailbox, with an app password or OAuth. Another address adds another account."""
-    from mailbot.accounts import Accounts
     from mailbot.mail.imap import try_imap
     from mailbot.mail.smtp import try_smtp
-    from mailbot.settings import load_settings
     from mailbot.setup.interview import ask_address, login_settings
     from mailbot.store.health import NEEDS_LOGIN
 
@@ -52,7 +50,7 @@ def login(
         "smtp_port": smtp_port,
         "ca_file": ca_file,
     }
-    accounts = Accounts(load_settings())
+    accounts = open_accounts()
     given = {name: value for name, value in flags.items() if value is not None}
     settings = login_settings(accounts, ask_address(accounts, account), given, oauth, use_browser=browser)
     zone = settings.zone
@@ -69,11 +67,9 @@ def login(
 @commands.command()
 def logout(account: AccountOption = None) -> None:
     """Forget a mailbox's credentials, and revoke its OAuth grant. Its orders stay."""
-    from mailbot.accounts import Accounts
     from mailbot.mail.login import revoke
-    from mailbot.settings import load_settings
 
-    accounts = Accounts(load_settings())
+    accounts = open_accounts()
     leaving = accounts.choose(account)
     if not (leaving.is_connected or leaving.login_error):
         typer.echo("No mailbox is logged in." if leaving.address is None else f"{leaving.address} is not logged in.")

@@ -7,10 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlalchemy import Connection, MetaData, Table, delete, insert, inspect, select, text
+from sqlalchemy import Connection, MetaData, Table, delete, insert, inspect, select, text, update
 
 from mailbot.errors import MailbotError
 from mailbot.store.database import Database, StorageError
+from mailbot.store.sightings import sightings
 
 # What has been sent, obeyed and spent stays true after a restore. Forgetting it would send and obey it again.
 _HISTORY = frozenset({"outbox", "digest_days", "announcements", "replies", "model_usage"})
@@ -59,6 +60,8 @@ def restore(database: Database, backup: Database) -> None:
                 if is_new or table.name not in _HISTORY:
                     rows = source.execute(select(table).filter_by(account_id=saved["account_id"])).mappings()
                     _replace_rows(target, table, account_id, [dict(row, account_id=account_id) for row in rows])
+            # Any of its mails may have been labelled since, and the worker has to look.
+            target.execute(update(sightings).filter_by(account_id=account_id).values(is_labelled=True))
 
 
 def _restore_account(target: Connection, accounts: Table, saved: dict[str, Any]) -> tuple[int, bool]:

@@ -54,9 +54,9 @@ def among_other_mail():
     yield Row("Peak memory of that scan", f"{cost.peak_megabytes:.0f} MB", "under 250 MB", cost.peak_megabytes < 250)
     bodies = small["bodies"] + big["bodies"]
     yield Row("A pass with nothing new: bodies fetched", str(bodies), "none", bodies == 0)
-    figure = f"{small['seconds'] * 1000:.0f} ms and {big['seconds'] * 1000:.0f} ms"
-    is_flat = big["seconds"] < 2 * small["seconds"]
-    yield Row("Its time with 2,000 and 102,000 mails", figure, "independent (under twice)", is_flat)
+    for what, key in (("Its CPU time in the bot", "cpu"), ("Its time with the server's", "seconds")):
+        figure, is_flat = f"{small[key] * 1000:.0f} ms and {big[key] * 1000:.0f} ms", big[key] < 2 * small[key]
+        yield Row(f"{what}, among 2,000 and 102,000 mails", figure, "independent (under twice)", is_flat)
 
 
 def ten_times_as_much():

@@ -31,8 +31,10 @@ def main(passes):
         for _ in range(WARM_UP):
             step()
         before = resident_megabytes(os.getpid())
+        busy = time.process_time()
         seconds = statistics.median(step() for _ in range(passes))
-        print(json.dumps({"seconds": seconds, "growth": resident_megabytes(os.getpid()) - before}))
+        cpu = (time.process_time() - busy) / passes
+        print(json.dumps({"seconds": seconds, "cpu": cpu, "growth": resident_megabytes(os.getpid()) - before}))
 
 
 if __name__ == "__main__":

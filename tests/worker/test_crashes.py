@@ -22,9 +22,9 @@ from tests.worker.scenes import (
 )
 
 
-def kill_soon_after(sandbox, start_process, command, chance, *, skip=0):
-    """Runs a step, and kills it up to 30 ms after the server has received the command."""
-    killer = threading.Timer(chance.uniform(0, 0.03), lambda: process.kill())
+def kill_soon_after(sandbox, start_process, command, chance, *, skip=0, within=0.03):
+    """Runs a step, and kills it at a random moment after the server has received the command."""
+    killer = threading.Timer(chance.uniform(0, within), lambda: process.kill())
     fault = sandbox.before(command, lambda _: killer.start(), skip=skip)
     process = start_process("--once")
     process.wait(60)
@@ -56,7 +56,7 @@ def test_a_command_that_is_cut_off_is_applied_and_answered_once(sandbox, connect
     sandbox.deliver(expiring())
     run_once(account := connect(sandbox))
     sandbox.send_as_owner(reply(sandbox, "returned 48213"))
-    assert kill_soon_after(sandbox, start_process, gmail.BODY_FETCH, random.Random(seed))
+    kill_soon_after(sandbox, start_process, gmail.BODY_FETCH, random.Random(seed), within=0.3)  # into the sending
     run_once(account)
     assert (statuses(account), len(account.ledger.decisions())) == ({"48213": "returned"}, 1)
     assert (len(answers(sandbox)), sandbox.labelled()) == (1, [])

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from mailbot.conversation.parsing import MAX_COMMANDS
 from mailbot.mail.bodies import MOST_TEXT, WHOLE_UP_TO
 from mailbot.worker.once import run_once
 from tests.conversation.household import text_of
@@ -70,7 +69,9 @@ def test_headers_that_trip_over_a_bug_are_left_to_the_reader(sandbox, connect, m
 
 
 @pytest.mark.parametrize(
-    ("text", "limit"), [("list\n" * 5000, MAX_COMMANDS), (LINE.decode() * 20_000, "20,000")], ids=["commands", "length"]
+    ("text", "limit"),
+    [("list\n" * 500, "50 commands"), (LINE.decode() * 20_000, "20,000 characters")],
+    ids=["commands", "length"],
 )
 def test_a_reply_past_a_limit_is_told_so_and_the_next_is_obeyed(sandbox, connect, text, limit):
     sandbox.deliver(order())
@@ -79,5 +80,5 @@ def test_a_reply_past_a_limit_is_told_so_and_the_next_is_obeyed(sandbox, connect
     sandbox.send_as_owner(reply(sandbox, "returned 48213"))
     run_once(account)
     refusal, _ = answers(sandbox)
-    assert str(limit) in text_of(refusal)
+    assert limit in text_of(refusal)
     assert statuses(account) == {"48213": "returned"}

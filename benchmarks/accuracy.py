@@ -125,13 +125,15 @@ def score_mailbox(tally, folder, home):
         tally.note("no false card", False, f"{card['merchant_domain']} {card['order_id']}")
 
 
+SCORERS = {"single": score_single_mails, "sentences.jsonl": score_sentences, "mailbox": score_mailbox}
+
+
 def measure(folders=SETS):
     tally = Tally()
     for folder in folders:
         with tempfile.TemporaryDirectory() as home:
-            score_single_mails(tally, folder / "single", Path(home))
-            score_sentences(tally, folder / "sentences.jsonl", Path(home))
-            score_mailbox(tally, folder / "mailbox", Path(home))
+            for part in sorted(folder.iterdir()):
+                SCORERS[part.name](tally, part, Path(home))
     return tally
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mailbot.reading.fields.tracking import names_a_carrier
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
+from mailbot.reading.text.layout import Line
 from mailbot.reading.text.letter import Letter
 
 _NOT_GOODS_MARKUP = ("Reservation", "Flight", "Event", "Ticket", "FoodEstablishment", "Restaurant")
@@ -46,7 +47,11 @@ def weigh(letter: Letter, items: list[Passage], *, has_tracking: bool, has_polic
         + (Cue.ITEM_DETAIL in letter.cues)
     )
     others = len(items) - len(goods)
-    against = _words_against(letter, goods)
+    # Under the total of plain goods, talk of trials and memberships is an advert.
+    is_plainly_goods = not others and all(item.has(Cue.PRODUCT) and not item.has(Cue.FOOD) for item in goods)
+    against = _words_against(
+        letter, _down_to_the_total(letter.main) if goods and is_plainly_goods else letter.main, goods
+    )
     if others and others >= len(goods) and not (names_a_product and others < 3 * len(goods)):
         against += 5 if not goods or others > 2 else 2
     if any(kind.endswith(_NOT_GOODS_MARKUP) for kind in letter.markup.types):
@@ -54,20 +59,23 @@ def weigh(letter: Letter, items: list[Passage], *, has_tracking: bool, has_polic
     return Signs(of_goods, against)
 
 
-def _words_against(letter: Letter, goods: list[Passage]) -> int:
+def _down_to_the_total(lines: list[Line]) -> list[Line]:
+    totals = [place for place, line in enumerate(lines) if line.money and line.has(Cue.TOTAL, Cue.GRAND_TOTAL)]
+    return lines[: totals[-1] + 1] if totals else lines
+
+
+def _words_against(letter: Letter, lines: list[Line], goods: list[Passage]) -> int:
     """Each phrase counts once, and more the nearer it is to the top. Words in a product's name do not count."""
     in_names = "\n".join(item.folded for item in goods[:50] if item.has(Cue.PRODUCT))
     points: dict[str, int] = {}
     places = [(letter.headline, 4, 2), (Passage(letter.sender_name), 3, 1)]
-    places += [(line, 3 if place < _TOP_LINES else 2, 1) for place, line in enumerate(letter.main)]
+    places += [(line, 3 if place < _TOP_LINES else 2, 1) for place, line in enumerate(lines)]
     for passage, sure, hint in places:
         for tag in passage.longest(Cue.NOT_GOODS, Cue.NOT_GOODS_HINT):
             words = passage.words_of(tag)
             if words not in in_names:
                 points.setdefault(words, sure if tag.cue is Cue.NOT_GOODS else hint)
     foods = {
-        passage.words_of(tag)
-        for passage in [letter.headline, *letter.main[:_TOP_LINES]]
-        for tag in passage.find(Cue.FOOD)
+        passage.words_of(tag) for passage in [letter.headline, *lines[:_TOP_LINES]] for tag in passage.find(Cue.FOOD)
     }
     return sum(points.values()) + (len(foods) if len(foods) > 1 and not in_names else 0)

@@ -69,6 +69,8 @@ class Findings:
     @cached_property
     def news(self) -> News:
         news = read_news(self.letter, has_tracking=any(not each.is_return for each in self.tracked))
+        if news.cue in (None, Cue.BILLED) and self.order_ids and _is_about_a_return(self.letter):
+            return replace(news, cue=Cue.RETURN_REQUESTED)
         if news.cue is None and self.order_ids and totals.find_total(self.letter.main, or_paid=True):
             return replace(news, cue=Cue.THANKED)  # an id and a total need no words
         return news
@@ -94,8 +96,15 @@ class Findings:
 
     @cached_property
     def terms(self) -> Terms:
-        letter, is_return = self.letter, self.news.type is MailType.RETURN
-        return read_terms(letter.lines, self.names, letter.sent_on, self.timeline.day_first, in_return_mail=is_return)
+        letter, is_approval = self.letter, self.news.cue is Cue.RETURN_REQUESTED
+        return read_terms(letter.lines, self.names, letter.sent_on, self.timeline.day_first, in_approval=is_approval)
+
+
+def _is_about_a_return(letter: Letter) -> bool:
+    """For a mail with no other news: its subject speaks of returning, or it opens with the user's return."""
+    in_subject = letter.headline.find(Cue.RETURN, unless=(Cue.NOT_NEWS, Cue.LOOKALIKE, Cue.DEADLINE, Cue.UNTIL))
+    at_the_top = (line.find(Cue.RETURN_WORD, unless=(Cue.NOT_NEWS,)) for line in letter.main[:4])
+    return letter.cues.isdisjoint((Cue.TOTAL, Cue.GRAND_TOTAL)) and (bool(in_subject) or any(at_the_top))
 
 
 def _sections(lines: list[Line], ids: list[OrderId], tracked: list[Tracked]) -> list[Section]:

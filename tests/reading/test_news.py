@@ -128,3 +128,29 @@ def test_a_purchase_in_another_language_is_unreadable_not_ignored(subject, text)
 
 def test_the_bots_own_mail_is_ignored():
     assert reading_of("Order #48213 confirmed", RECEIPT, headers={"X-Return-Watch": "1"}).outcome is Outcome.IGNORED
+
+
+@pytest.mark.parametrize(
+    ("subject", "text"),
+    [
+        ("Yes, send it back", "Happy to take the hat from order 48213.\nYour deadline at FedEx is March 14."),
+        ("Sorry about that", "We've okayed your return (order 48213).\nYour label expires on March 14."),
+        ("RMA 6620194 issued", "Original order\t48213\nResolution\tRefund\nShip item by\t03/14/2026"),
+        ("Return booked", "Order no: 48213\nYou have until 14th March to leave it at a ParcelShop."),
+        ("Return approved", "Order 48213\nDrop off your return by March 14. Expect your refund by March 10."),
+        ("Rückgabe genehmigt", "Bestellung 48213\nSpäteste Abgabe bei der Post: Samstag, 14. März"),
+    ],
+)
+def test_an_approved_return_has_its_drop_off_date_however_it_is_worded(subject, text):
+    mention = mention_of(subject, text)
+    assert ([str(stated.day) for stated in mention.last_days], mention.handed_over) == (["2026-03-14"], False)
+
+
+def test_a_reminder_of_the_window_is_no_return():
+    facts = reading_of("Your return window closes soon", "Order #48213 can be returned until March 14.").facts
+    assert (facts.type, str(facts.mentions[0].last_days[0].day)) == ("other", "2026-03-14")
+
+
+def test_a_sellers_notice_makes_no_card():
+    text = "Erin placed a new order with your store.\n\nAmber candle x 3  $54.00\nTotal  $54.00"
+    assert reading_of("Order #1442 placed", text).outcome is Outcome.IGNORED

@@ -22,7 +22,7 @@ _FURTHEST_WITHOUT_YEAR = timedelta(days=300)  # beyond that, it is a day that ha
 
 
 def last_days_in(
-    sentence: Passage, before: Passage | None, sent_on: date, day_first: bool | None, *, in_return_mail: bool
+    sentence: Passage, before: Passage | None, sent_on: date, day_first: bool | None, *, in_approval: bool
 ) -> Iterator[LastDay]:
     dates = find_dates(sentence)
     period = _purchase_period(sentence, dates)
@@ -32,7 +32,8 @@ def last_days_in(
         clause = clause_around(sentence, written, candidates)
         if not _is_a_deadline(written, clause) or is_lookalike(clause):
             continue
-        is_drop_off = in_return_mail and clause.words.has(Cue.DROP_OFF, Cue.DEADLINE)
+        # A missed drop-off date leaves the card's later one standing, so in an approval any deadline may be it.
+        is_drop_off = in_approval and (clause.words.has(Cue.DROP_OFF) or not clause.words.has(Cue.REFUND_WORD))
         if not (is_drop_off or speaks_of_returning(clause.words) or carries_on_about_returns(clause, before)):
             continue
         if clause.words.has(Cue.OTHER_BUYERS) and not clause.words.has(Cue.ONLINE):

@@ -32,20 +32,20 @@ class Terms:
 
 
 def read_terms(
-    lines: list[Line], items: list[Passage], sent_on: date, day_first: bool | None, *, in_return_mail: bool
+    lines: list[Line], items: list[Passage], sent_on: date, day_first: bool | None, *, in_approval: bool
 ) -> Terms:
     terms = Terms()
-    sentences = list(_sentences(_near_the_topic(lines)))
+    sentences = list(_sentences(lines if in_approval else _near_the_topic(lines)))
     for index, (line, sentence) in enumerate(sentences):
         before = sentences[index - 1][1] if index else None
         after = sentences[index + 1][1] if index + 1 < len(sentences) else None
         terms.final_sale_quote = terms.final_sale_quote or final_sale_in(sentence, items)
-        if not (sentence.has(*_TOPICS) or (before and before.has(*_TOPICS))):
+        if not (in_approval or sentence.has(*_TOPICS) or (before and before.has(*_TOPICS))):
             continue
         if len(terms.offers) + len(terms.last_days) >= _MOST_STATEMENTS:
             break
         terms.offers += offers_in(sentence, before, after)
-        stated = last_days_in(sentence, before, sent_on, day_first, in_return_mail=in_return_mail)
+        stated = last_days_in(sentence, before, sent_on, day_first, in_approval=in_approval)
         terms.last_days += [(line, last_day) for last_day in stated]
         terms.open_passage = terms.open_passage or _open_passage(sentence)
     if terms.offers or terms.last_days or terms.final_sale_quote:

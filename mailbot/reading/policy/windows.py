@@ -71,7 +71,8 @@ def _is_a_window(duration: Duration, clause: Clause, anchor: Anchor | None, befo
         return False
     if not anchor and _times_the_refund(duration, clause):
         return False
-    if not anchor and any(tag.start + clause.start > duration.end for tag in words.find(Cue.FINAL_SALE)):
+    is_a_limit = anchor or words.has(Cue.RETURNED_WITHIN)
+    if not is_a_limit and any(tag.start + clause.start > duration.end for tag in words.find(Cue.FINAL_SALE)):
         return False  # "lasts 12 months and cannot be returned"
     if speaks_of_returning(words) or carries_on_about_returns(clause, before):
         return True

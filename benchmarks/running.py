@@ -11,10 +11,11 @@ from benchmarks.rig import MAILBOT, Row, resident_megabytes
 from benchmarks.synthetic import purchase
 from mailbot.accounts import Accounts
 from mailbot.settings import Settings
+from mailbot.worker.loop import LONGEST_LULL_SECONDS
 from tests.conversation.household import owner_mail
 
 SAMPLES = 20
-IDLE_SECONDS = 30
+IDLE_SECONDS = 60
 
 
 def running_worker(rig):
@@ -25,7 +26,7 @@ def running_worker(rig):
         _seconds_until(lambda: account.health.pulse().last_scan_at > started)
         yield _latency("New mail to card", [_mail_to_card(rig, account, 50_000 + n) for n in range(SAMPLES)])
         yield _latency("Reply to answer", [_reply_to_answer(rig, 150_000 + n) for n in range(SAMPLES)])
-        time.sleep(3)
+        time.sleep(LONGEST_LULL_SECONDS)  # after news the worker looks more often for a while
         busy = _cpu_seconds(worker.pid)
         time.sleep(IDLE_SECONDS)
         share, memory = (_cpu_seconds(worker.pid) - busy) / IDLE_SECONDS, resident_megabytes(worker.pid)

@@ -1,7 +1,5 @@
 """Which mail is worth fetching from a server, judged before its body is there."""
 
-from dataclasses import dataclass
-
 from mailbot.reading import senders
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
@@ -13,16 +11,9 @@ from mailbot.reading.text import forwards, mime
 _PURCHASE_WORDS = (Cue.ORDER, Cue.ORDER_NUMBER, Cue.PARCEL, Cue.TRACKING_NUMBER, Cue.RETURN, Cue.FOREIGN_PURCHASE)
 
 
-@dataclass(frozen=True)
-class SearchWords:
-    """For searches on the server. A mail with any one of them is a hit."""
-
-    subject: tuple[str, ...]
-    body: tuple[str, ...]
-
-
-def search_words() -> SearchWords:
-    return SearchWords(listed("search", "subject"), listed("search", "body"))
+def search_words() -> tuple[str, ...]:
+    """For the server's search of the text. A mail with any one of them is a hit."""
+    return listed("search", "body")
 
 
 def worth_fetching(headers: bytes) -> bool:

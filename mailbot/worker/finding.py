@@ -85,7 +85,7 @@ class _Search:
     def _add_latecomers(self, since: date) -> None:
         now = self._visit.clock()
         start = now - min(_LATE_PERIOD, self._account.today(now) - since)
-        hits = self._mailbox.recognised_since(start, search_words().body)
+        hits = self._mailbox.recognised_since(start, search_words())
         late = sorted(hits - self._visit.sightings.known_uids(self._folder.name, hits))
         for first in range(0, len(late), _BATCH):  # those with no task are kept too, so as not to be asked about again
             self._visit.sightings.add(self._sift(late[first : first + _BATCH]))
@@ -103,7 +103,7 @@ class _Search:
                 tasks[envelope.uid] = Task.READ
         unclear = {envelope.uid for envelope in envelopes} - tasks.keys()
         hits = self._mailbox.categorised(unclear)
-        hits |= self._mailbox.mentioning(search_words().body, unclear - hits)
+        hits |= self._mailbox.mentioning(search_words(), unclear - hits)
         tasks |= dict.fromkeys(hits, Task.READ)
         return [self._sighting(envelope, tasks.get(envelope.uid)) for envelope in envelopes]
 

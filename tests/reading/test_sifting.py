@@ -40,4 +40,4 @@ def test_headers_of_mail_that_would_be_ignored_rule_it_out(block):
 def test_a_playful_subject_is_left_to_the_search_of_bodies():
     assert not worth_fetching(headers("Knock knock"))
     assert not ruled_out(headers("Knock knock"))
-    assert "your order" in search_words().body
+    assert "your order" in search_words()

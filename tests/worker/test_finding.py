@@ -7,9 +7,11 @@ from email.message import EmailMessage
 
 import pytest
 
+from benchmarks.accuracy import LABELLED
 from mailbot.conversation.commands import run_commands
 from mailbot.demo.mails import demo_mails
 from mailbot.intake import RawMail, read_for
+from mailbot.mailfiles import mails_in
 from mailbot.worker.once import run_once
 from tests.conversation.household import owner_mail
 from tests.mails import confirmation, delivery, mail, refund, shipping
@@ -51,6 +53,16 @@ def test_the_server_gives_the_cards_that_import_gives_even_if_no_subject_says_or
         server.deliver(raw)
     run_once(account := connect(server))
     assert statuses(account)["48213"] == "refunded"
+    assert substance(account) == substance(imported(open_accounts(), *mails))
+
+
+@pytest.mark.parametrize("path", sorted(LABELLED.glob("*/mailbox/mail.mbox")), ids=lambda path: path.parts[-3])
+def test_the_search_misses_no_purchase_of_a_labelled_mailbox(server, connect, open_accounts, path):
+    mails = [each.content for each in mails_in(path)]
+    for raw in mails:
+        server.deliver(raw)
+    run_once(account := connect(server))
+    assert len(substance(account)) > 25
     assert substance(account) == substance(imported(open_accounts(), *mails))
 
 

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import platformdirs
 import tzlocal
+from dotenv import dotenv_values
 from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -130,3 +131,11 @@ def load_settings() -> Settings:
         raise MailbotError(f"{name} cannot be {first['input']!r}: {advice}.") from error
     except UnicodeDecodeError as error:
         raise MailbotError(f"{home / SETTINGS_FILE} is not UTF-8 text: save it again as UTF-8.") from error
+
+
+def unknown_settings(settings: Settings) -> list[str]:
+    given = {
+        name.upper() for name in [*os.environ, *dotenv_values(settings.home / SETTINGS_FILE, encoding="utf-8-sig")]
+    }
+    known = {f"MAILBOT_{name.upper()}" for name in Settings.model_fields}
+    return sorted(name for name in given - known if name.startswith("MAILBOT_"))

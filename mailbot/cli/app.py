@@ -12,10 +12,19 @@ for module in (demo, login, run, importing, explain, cards, conversation, status
     app.add_typer(module.commands)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        typer.echo(f"mailbot {version('mailbot')}")
+        raise typer.Exit
+
+
 @app.callback()
 def options(
     context: typer.Context,
     account: Annotated[str | None, typer.Option(metavar="ADDRESS", help="The account to act on.")] = None,
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """Return Watch lives in your mailbox, so that you never miss a return window. Try `mailbot demo` first."""
     if account:  # `--account` works before the command as well as after it

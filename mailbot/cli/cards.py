@@ -57,13 +57,15 @@ def show(
 ) -> None:
     """Show one card: its evidence, the date sum and its mails."""
     from mailbot.conversation.finding import find_card
-    from mailbot.conversation.ics import calendar_of
+    from mailbot.conversation.ics import calendar_of, firm_day
     from mailbot.conversation.rendering import card_text
 
     at_most_one(json=as_json, ics=as_ics)
     chosen = open_account(account)
     today = today or chosen.today()
     card = find_card(chosen.ledger.cards(today), " ".join(order), today)
+    if as_ics and not firm_day(card):
+        typer.echo(f"{card.code} has no firm last day ahead, so this calendar is empty.", err=True)
     if as_json:
         typer.echo(json.dumps(card.public()))
     else:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-_BEFORE_RESTORE = "before-restore.db"
+_BEFORE_RESTORE = "before-restore-{}.db"
 
 
 @commands.command()
@@ -47,7 +48,8 @@ def restore(file: Annotated[Path, typer.Argument(help="A file made by `mailbot b
     accounts = open_accounts()
     with backups.opened_backup(file) as saved, _without_worker(accounts.all()):
         accounts.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        backups.back_up(accounts.database, before := accounts.settings.home / _BEFORE_RESTORE)
+        names = (accounts.settings.home / _BEFORE_RESTORE.format(number) for number in count(1))
+        backups.back_up(accounts.database, before := next(name for name in names if not name.exists()))
         backups.restore(accounts.database, saved)
     typer.echo(f"Restored {file}. To take that back, restore {before}.")
 
@@ -61,10 +63,11 @@ def forget(
     chosen = accounts.choose(account)
     name = chosen.address or "the local account"
     with _without_worker([chosen]):
-        if not yes and not typer.confirm(f"Erase everything stored for {name}?", err=True):
+        if not yes and not typer.confirm(f"Erase everything stored for {name}? (--yes skips this question)", err=True):
             raise MailbotError("Nothing was erased.")
         accounts.erase(chosen)
-        (accounts.settings.home / _BEFORE_RESTORE).unlink(missing_ok=True)
+        for copy in accounts.settings.home.glob(_BEFORE_RESTORE.format("*")):
+            copy.unlink()
     typer.echo(f"Erased {name}. Backups that you made still hold it.")
 
 

@@ -59,8 +59,11 @@ def _read(file: Path, settings: "Settings", *, with_prompt: bool) -> tuple["Read
     from mailbot.reading.facts import Outcome, Reading
     from mailbot.reading.reader import examine
 
-    if not (mail := next(mails_in(file), None)):
+    mails = mails_in(file)
+    if not (mail := next(mails, None)):
         return Reading(mail_id="", outcome=Outcome.IGNORED, reason="Spam, Trash and Drafts are never read."), None
+    if next(mails, None):
+        typer.echo(f"{one_line(str(file))} holds several mails. This is its first; `import` reads them all.", err=True)
     examined = examine(mail.content, settings.zone, mail.received)
     question = question_about(examined, mail.content) if with_prompt else None
     return examined.reading, question.prompt if question else None

@@ -76,7 +76,7 @@ def handle_own_mail(account: Account, raw: bytes, *, in_sent: bool, now: datetim
     text = typed_text(
         "\n".join(mail.text_plain),
         "".join(mail.text_html),
-        sender_name=(mail.from_ and mail.from_.display_name) or "",
+        sender_name=(mail.from_ and (mail.from_.display_name or _name_in(mail.from_.address))) or "",
         is_flowed="flowed" in _header(mail, "Content-Type").lower(),
     )
     reply_id, replies = _reply_id(mail, text), Replies(account.database, account.id)
@@ -101,6 +101,10 @@ def _obey(account: Account, mail: PyMail, text: str, reply_id: str, now: datetim
         queue(
             account, _answer_letter(account, mail, answer, now, is_last=fruitless == MOST_FRUITLESS), Kind.ANSWER, now
         )
+
+
+def _name_in(address: str) -> str:
+    return address.partition("@")[0].replace(".", " ")
 
 
 def _written_at(mail: PyMail, now: datetime) -> datetime:

@@ -59,7 +59,8 @@ def snooze(desk: Desk, text: str) -> Result:
         return _changed(f"Snoozed until {full_day(until, desk.today)}.", changed)
     if any(card.snoozed_until for card in changed):
         return _changed("Snoozed, but only until the day before the last day.", changed)
-    return _changed("Its last day is too near for a snooze, so it stays in the digest.", changed)
+    desk.account.ledger.undo()  # it has no effect, and must not use up the next "undo"
+    return Result("Its last day is too near for a snooze, so it stays in the digest.", changed)
 
 
 def deadline(desk: Desk, text: str) -> Result:
@@ -99,7 +100,21 @@ def merge(desk: Desk, text: str) -> Result:
     if first.order_key == second.order_key:
         raise MailbotError(f"Both are the card {first.code}. Name two different ones.")
     desk.account.ledger.decide(desk.decision(Action.MERGE, refs=first.refs + second.refs))
-    return _changed(f"Merged {first.code} and {second.code}. Both codes keep working.", desk.cards_of(*first.refs))
+    merged = desk.cards_of(*first.refs)
+    doubts = _doubts_about_merging(first, second, merged[0], desk.today) if merged else []
+    return _changed(" ".join([f"Merged {first.code} and {second.code}. Both codes keep working.", *doubts]), merged)
+
+
+def _doubts_about_merging(first: Card, second: Card, merged: Card, today: date) -> list[str]:
+    """One wrong code would hide an order and its last day."""
+    doubts = []
+    if first.merchant_domain != second.merchant_domain and not (first.partial or second.partial):
+        doubts.append(f"Careful: they are from {first.merchant_display_name} and {second.merchant_display_name}.")
+    for card in (first, second):
+        day = card.return_by_date
+        if day and card.is_open and not card.provisional and day < (merged.return_by_date or date.max):
+            doubts.append(f"{card.code} had the earlier last day, {full_day(day, today)}: undo this if that holds.")
+    return doubts
 
 
 def check(desk: Desk, text: str) -> Result:

@@ -123,6 +123,8 @@ def _unclear(line: str) -> Unclear:
 def _nearest(line: str) -> str | None:
     """The line with the word most like a verb corrected and moved to the front."""
     words = _bare(line).split()[:12]
+    if " ".join(words).casefold() in ("stop", "unsubscribe"):
+        return Verb.PAUSE.value
     for place, word in enumerate(words):
         if close := get_close_matches(word.casefold(), SPELLINGS, n=1, cutoff=0.72 if place == 0 else 0.82):
             verb = SPELLINGS[close[0]]

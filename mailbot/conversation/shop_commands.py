@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Iterable
 from decimal import Decimal
+from difflib import get_close_matches
 
 from babel.numbers import is_currency
 from price_parser.parser import parse_number
@@ -16,6 +17,7 @@ from mailbot.conversation.shops import Shop, shop_in, shop_of
 from mailbot.conversation.typed_dates import LONGEST_SPAN, SPAN, Leaning, span_length
 from mailbot.conversation.verbs import Verb
 from mailbot.errors import MailbotError
+from mailbot.orders.card import Card
 from mailbot.orders.counting import EVENT_NAMES
 from mailbot.orders.decisions import Action, Decision, Purchase
 from mailbot.reading.facts import Anchor
@@ -42,11 +44,12 @@ def policy(desk: Desk, text: str) -> Result:
     name, number, unit, event = match.groups()
     cards = named_exactly(desk.cards(), name)
     shop = shop_of(cards[0]) if len(cards) == 1 else desk.shop(name.strip(QUOTES))
+    before = shop.cards_among(desk.cards())
     if not number:
         rules = desk.account.ledger.preferences().policies.values()
         if not _revoke(desk, Action.FORGET_POLICY, shop, rules):
             raise MailbotError(f"You have no rule for {shop.name}, so there is none to forget.")
-        return _affecting(desk, shop, f"Forgot your rule for {shop.name}.", "undo")
+        return _affecting(desk, shop, f"Forgot your rule for {shop.name}.", "undo", before)
     (days, months), starts = span_length(number, unit), _ANCHORS[event.lower()] if event else None
     if not 1 <= days <= LONGEST_SPAN:
         raise MailbotError(f"Give a window of 1 to {LONGEST_SPAN:,} days.")
@@ -56,7 +59,7 @@ def policy(desk: Desk, text: str) -> Result:
     rule = (count(months, "month") if months else count(days, "day")) + (
         f" from {EVENT_NAMES[starts]}" if starts else ""
     )
-    return _affecting(desk, shop, f"Your rule for {shop.name} is now {rule}.", "undo")
+    return _affecting(desk, shop, f"Your rule for {shop.name} is now {rule}.", "undo", before)
 
 
 def ignore(desk: Desk, text: str) -> Result:
@@ -64,8 +67,8 @@ def ignore(desk: Desk, text: str) -> Result:
         raise MailbotError(f'That is an order, not a shop. To hear no more of it, say "keep {cards[0].code}".')
     shop = desk.shop(text.strip(QUOTES))
     hidden = shop.cards_among(desk.cards())
+    effect = f"That hides {count(len(hidden), 'order')}." if hidden else _without_orders(desk, shop)
     desk.account.ledger.decide(desk.decision(Action.IGNORE, shop=shop.key, text=shop.name))
-    effect = f"That hides {count(len(hidden), 'order')}." if hidden else "I know no order from it so far."
     return Result(f"Ignoring {shop.name}. {effect}", undo=f"unignore {shop.key}")
 
 
@@ -74,7 +77,7 @@ def unignore(desk: Desk, text: str) -> Result:
     if not _revoke(desk, Action.UNIGNORE, shop, ignored):
         names = ", ".join(shop_in(decision).name for decision in ignored) or "none"
         raise MailbotError(f"{shop.name} is not ignored. Ignored shops: {names}.")
-    return _affecting(desk, shop, f"Watching {shop.name} again.", f"ignore {shop.key}")
+    return _affecting(desk, shop, f"Watching {shop.name} again.", f"ignore {shop.key}", [])
 
 
 def add(desk: Desk, text: str) -> Result:
@@ -116,7 +119,16 @@ def _revoke(desk: Desk, action: Action, shop: Shop, standing: Iterable[Decision]
     return bool(own)
 
 
-def _affecting(desk: Desk, shop: Shop, message: str, undo: str) -> Result:
-    cards = shop.cards_among(desk.cards())
-    remark = "" if cards else " I know no order from it so far."
-    return Result(message + remark, tuple(card for card in cards if card.is_open) or tuple(cards[:1]), undo)
+def _affecting(desk: Desk, shop: Shop, message: str, undo: str, before: list[Card]) -> Result:
+    """With the shop's open cards, and those that the command has just closed."""
+    cards, were_open = shop.cards_among(desk.cards()), {card.order_key for card in before if card.is_open}
+    shown = [card for card in cards if card.is_open or card.order_key in were_open] or cards[:1]
+    return Result(message if cards else f"{message} {_without_orders(desk, shop)}", tuple(shown), undo)
+
+
+def _without_orders(desk: Desk, shop: Shop) -> str:
+    if any(shop_in(each).answers_to(shop.key) for each in desk.account.ledger.preferences().ignored.values()):
+        return f'Its orders are hidden until you say "unignore {shop.key}".'
+    names = {card.merchant_display_name.casefold(): card.merchant_display_name for card in desk.cards()}
+    alike = get_close_matches(shop.name.casefold(), names, n=1, cutoff=0.8)
+    return "I know no order from it so far." + (f" Did you mean {names[alike[0]]}?" if alike else "")

@@ -67,7 +67,9 @@ def _no_news(digest: Digest) -> str:
 def _named(card: Card, among: int) -> str:
     price = "" if card.amount is None else f" ({money(card.amount, card.currency)})"
     name = card.item_summary or f"{card.merchant_display_name} order"
-    return f"{clipped(name, 50)}{price}{_more(among)}"
+    # After "Wool jacket and 1 more", a second bare "more" would read as items too.
+    more = f", and {count(among - 1, 'other order')}" if among > 1 and len(card.items) > 1 else _more(among)
+    return f"{clipped(name, 50)}{price}{more}"
 
 
 def _more(among: int) -> str:

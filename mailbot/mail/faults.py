@@ -38,10 +38,11 @@ def connection_error(protocol: Protocol, host: str, port: int, error: BaseExcept
         case ssl.SSLCertVerificationError():
             return SetupError(
                 f"The certificate of the {server} is not trusted ({error.verify_message.rstrip('.')}): "
-                "if the server is your own, set MAILBOT_CA_FILE to its certificate."
+                "if the server is your own, give its certificate to `login --ca-file`, or as MAILBOT_CA_FILE."
             )
         case ssl.SSLError(reason="WRONG_VERSION_NUMBER" | "RECORD_LAYER_FAILURE"):
-            other_way = "set MAILBOT_IMAP_STARTTLS=true" if protocol == "IMAP" else "use port 587"
+            starttls = "use `login --imap-starttls` or MAILBOT_IMAP_STARTTLS=true"
+            other_way = starttls if protocol == "IMAP" else "use port 587"
             return SetupError(f"The {server} does not start with TLS: {other_way}, or check {settings}.")
         case socket.gaierror() | UnicodeError():
             return MailError(f"Cannot find the {server}: check the network and MAILBOT_{protocol}_HOST.")

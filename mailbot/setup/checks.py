@@ -12,7 +12,7 @@ from mailbot.mail.gmail import size_advice
 from mailbot.mail.login import Login
 from mailbot.mail.mailbox import Mailbox
 from mailbot.mail.smtp import try_smtp
-from mailbot.settings import Settings, load_settings
+from mailbot.settings import Settings, load_settings, unknown_settings
 from mailbot.wording import count
 from mailbot.worker.step import login_for
 
@@ -32,6 +32,8 @@ def examine(address: str | None) -> Iterator[Finding]:
     try:
         settings = load_settings()
         yield Finding(subject, f"The data folder is {settings.home}.")
+        for name in unknown_settings(settings):
+            yield Finding(subject, f"{name} is no setting, so it does nothing: check its spelling.", is_fault=True)
         subject = "Database"
         accounts = Accounts(settings)
         yield _check(subject, lambda: _database(accounts))

@@ -5,6 +5,7 @@ import logging
 from mailbot.mail.faults import RefusedError
 from mailbot.mail.mailbox import FolderState
 from mailbot.store.sightings import Sighting
+from mailbot.wording import count
 from mailbot.worker.visit import Visit
 
 log = logging.getLogger(__name__)
@@ -39,7 +40,8 @@ def _converge(visit: Visit, state: FolderState, there: list[Sighting], wanted: s
         for on, seen in ((True, to_have), (False, to_lose)):
             if uids := [sighting.uid for sighting in seen if actual.get(sighting.uid, on) != on]:
                 visit.mailbox.set_label(uids, on=on)
-                log.info("account %d: label %s %d mails", visit.account.id, "put on" if on else "taken off", len(uids))
+                change = "put on" if on else "taken off"
+                log.info("account %d: label %s %s", visit.account.id, change, count(len(uids), "mail"))
     except RefusedError:
         return False
     visit.sightings.set_labelled(to_lose, False)

@@ -30,8 +30,9 @@ def test_a_backup_restores_here_and_on_a_new_machine(either_database, account, m
     mailbot("backup", file)
     after = shop(account, "3")
     mailbot("restore", file)
+    mailbot("restore", file)
     assert listed(mailbot) == before
-    mailbot("restore", home / "before-restore.db")
+    mailbot("restore", home / "before-restore-1.db")
     assert listed(mailbot) == after
 
     elsewhere = {"MAILBOT_HOME": str(tmp_path / "new"), "DATABASE_URL": ""}

@@ -340,3 +340,28 @@ def test_the_schedule_commands_are_stored(house):
 )
 def test_text_past_a_limit_is_refused_whole(house, jacket, text, limit):
     assert limit in house.refused(text)
+
+
+def test_a_merge_across_shops_warns_of_the_order_and_the_day_that_it_hides(house):
+    dress = house.buy("Dress", left=None, windows=[FROM_DELIVERY], order_id="1")
+    house.hear(MailType.DELIVERY, "1", on=-9, delivery_date=day(-9))
+    coat = house.buy("Coat", shop="Borel", left=60)
+    text = house.do(f"merge {dress} {coat}").text
+    assert "they are from Alder Goods and Borel" in text
+    assert f"{dress} had the earlier last day" in text
+
+
+def test_a_rule_shows_the_order_that_it_has_just_closed(house):
+    old, new = house.buy("Old hat", left=None, on=-40), house.buy("New hat", left=None, on=-1)
+    (result,) = house.do("policy Alder Goods 30 days from order").results
+    assert {card.code: card.status for card in result.cards} == {old: Status.EXPIRED, new: Status.ACTIVE}
+
+
+def test_a_rule_for_a_shop_with_no_orders_says_what_may_be_wrong(house, jacket):
+    assert "Did you mean Alder Goods?" in house.do("policy Alder Godds 30 days").text
+    assert "Its orders are hidden" in house.do("ignore Alder Goods\npolicy Alder Goods 30 days").text
+
+
+def test_a_snooze_with_no_effect_does_not_use_up_the_undo(house, jacket):
+    urgent = house.buy("Hat", left=0)
+    assert 'Took back "keep"' in house.do(f"keep {jacket}\nsnooze {urgent}\nundo").text

@@ -53,3 +53,11 @@ def test_hidden_all_mail_and_a_slow_clock_are_both_found(sandbox, mailbot):
 
 def test_on_postgresql_the_database_check_passes(sandbox, mailbot, postgres_url):
     assert "PostgreSQL answers" in mailbot("doctor", env=sandbox.env() | {"DATABASE_URL": postgres_url}).stdout
+
+
+def test_a_misspelt_setting_is_named(mailbot, home):
+    home.mkdir(parents=True, exist_ok=True)
+    (home / "settings.env").write_text("MAILBOT_DIGEST_TIM=7am\nMAILBOT_BACKFILL_DAYS=30\n")
+    printed = mailbot("doctor", code=1).stdout
+    assert "MAILBOT_DIGEST_TIM is no setting" in printed
+    assert "BACKFILL" not in printed

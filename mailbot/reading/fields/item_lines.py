@@ -18,7 +18,7 @@ _TIMES = re.compile(
     r"|(?<= )(?:x ?1|× ?\d)(?=\t|$| [$€£])"  # "Pegasus 41 x 1", but not "Print 5 x 7"
     rf"|(?:^|(?<=\t))\W{{0,3}}\d{{1,3}} ?[x×](?: (?!\d+{_UNIT})|$)"  # "2 x Scarf"
 )
-_LEADING = re.compile(r"[^\w\"“„(]*(?:(?:\d{1,2}[.)]?|\d{6,14}) (?=[^\W\d]|\d+[A-Za-z]))?")
+_LEADING = re.compile(r"[^\w\"“„(]*(?:Pos\. ?(?=\d))?(?:(?:\d{1,2}[.)]?|\d{6,14}) (?=[^\W\d]|\d+[A-Za-z]))?")
 _TRAILING = " \t-–—:,;|*·•@(=]"
 _CODE = re.compile(r"[A-Z0-9#./_-]*+")
 _MASKED_CARD = re.compile(r"[x*•]{4} ?\d{4}\b")

@@ -121,7 +121,7 @@ class CardView:
         card, replies = self.card, []
         if card.is_open and not card.final_sale:
             replies += [Reply("Returned", f"returned {card.code}"), Reply("Keep", f"keep {card.code}")]
-        if card.is_open and card.return_by_date:
+        if (days_to_close(card, self.today) or 0) > 1:  # a snooze ends on the day before the last day
             replies.append(Reply("Snooze", f"snooze {card.code}"))
         if card.refund.awaited_since and not card.is_open:
             replies.append(Reply("Refunded", f"refunded {card.code}"))

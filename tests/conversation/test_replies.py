@@ -22,6 +22,7 @@ def jacket(house):
 @pytest.fixture
 def digest(house, jacket):
     house.buy("Lamp", left=None, shop="Birch")
+    house.buy("Scarf", left=5, shop="Cedar")  # with time left for a snooze
     return house.digest()
 
 

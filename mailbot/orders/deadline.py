@@ -61,6 +61,12 @@ def deadline_for(case: Case) -> Deadline:
     if order.final_sale:
         basis = "The shop says that this order is final sale."
         return Deadline(basis, quote=order.final_sale.quote, mail=order.final_sale.mail, final_sale=True)
+    usual = _from_first_source(case)
+    return _drop_off(case, usual) or usual
+
+
+def _from_first_source(case: Case) -> Deadline:
+    order = case.order
     stated, rule, window = _stated_day(case), _user_policy(case), _stated_window(case)
     if stated and stated.by_model and (rule or (window and not window.by_model)):
         stated = None  # a model never overrides the rules or the user
@@ -131,6 +137,28 @@ def _stated_day(case: Case) -> Deadline | None:
         mail=chosen.mail,
         by_model=last_day.by_model,
     )
+
+
+def _drop_off(case: Case, usual: Deadline) -> Deadline | None:
+    """An approval's days may only repeat the shop's window, so they can bring a date forward but never put it off."""
+    order, today = case.order, case.today
+    named_on = max((stated.mail.sent_on for stated in order.last_days), default=date.min)
+    sums = {
+        Sum("return approved", stated.mail.sent_on, stated.window.days, stated.window.months, provisional=False): stated
+        for stated in order.drop_off_windows
+        if stated.mail.sent_on >= named_on
+    }
+    total = min(sums, key=lambda total: total.last_day, default=None)
+    if not total or (usual.day and usual.day <= total.last_day):
+        return None
+    stated = sums[total]
+    basis = f"The shop's mail of {short_day(stated.mail.sent_on, today)} gives this long to hand the return over."
+    deadline = Deadline(basis, DeadlineSource.EMAIL_WINDOW, total.last_day, total, date_sum=total.text(today))
+    deadline = replace(deadline, quote=stated.window.quote, mail=stated.mail)
+    if usual.day:
+        return deadline.with_caveat(f"The order's own last day is {short_day(usual.day, today)}.", usual.earlier_day)
+    from_order = replace(total, start=order.purchase_date).last_day
+    return deadline.with_caveat(f"Counted from the order, the last day is {short_day(from_order, today)}.", from_order)
 
 
 def _user_policy(case: Case) -> Deadline | None:

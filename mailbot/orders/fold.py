@@ -81,6 +81,7 @@ def _joined(group: Group) -> Order:
     amount, items, parcels = priced.amount if priced else None, _items(outbound), parcels_of(group.sources)
     delivered = min((parcel.delivery_date for parcel in parcels if parcel.delivery_date), default=None)
     aftermath = aftermath_of(keyed, items, amount, delivered)
+    binding = _still_binding(keyed, aftermath)
     return Order(
         refs=tuple(dict.fromkeys(source.ref for source in group.sources if not source.borrowed)),
         borrowed_refs=tuple(dict.fromkeys(source.ref for source in group.sources if source.borrowed)),
@@ -97,7 +98,14 @@ def _joined(group: Group) -> Order:
         preorder=any(source.mention.preorder for source in keyed),
         partial=group.partial,
         windows=tuple(StatedWindow(window=w, mail=source.mail) for source in keyed for w in source.mention.windows),
-        last_days=_last_days(keyed, aftermath),
+        last_days=tuple(
+            StatedDay(last_day=last_day, mail=source.mail, tracking_numbers=source.mention.tracking_numbers)
+            for source in binding
+            for last_day in source.mention.last_days
+        ),
+        drop_off_windows=tuple(
+            StatedWindow(window=w, mail=s.mail) for s in binding for w in s.mention.drop_off_windows
+        ),
         final_sale=next(
             (StatedFinalSale(quote=quote, mail=s.mail) for s in keyed if (quote := s.mention.final_sale_quote)), None
         ),
@@ -132,12 +140,9 @@ def _items(ranked: list[Source]) -> tuple[str, ...]:
     return tuple(items)
 
 
-def _last_days(sources: list[Source], aftermath: Aftermath) -> tuple[StatedDay, ...]:
-    # Once a part has gone back, its drop-off date says nothing about the items that stay.
+def _still_binding(sources: list[Source], aftermath: Aftermath) -> list[Source]:
+    """Once a part has gone back, its time to drop off says nothing about the items that stay."""
     settled_on = None if aftermath.status else aftermath.returned_on or aftermath.refunded_on
-    return tuple(
-        StatedDay(last_day=last_day, mail=source.mail, tracking_numbers=source.mention.tracking_numbers)
-        for source in sources
-        if not (source.facts.type is MailType.RETURN and settled_on and source.facts.sent_on <= settled_on)
-        for last_day in source.mention.last_days
-    )
+    return [
+        s for s in sources if not (s.facts.type is MailType.RETURN and settled_on and s.facts.sent_on <= settled_on)
+    ]

@@ -62,6 +62,7 @@ class Order(Value):
     partial: bool = False
     windows: tuple[StatedWindow, ...] = ()
     last_days: tuple[StatedDay, ...] = ()  # oldest mail first
+    drop_off_windows: tuple[StatedWindow, ...] = ()
     final_sale: StatedFinalSale | None = None
     return_portal_link: str | None = None
     tracking_link: str | None = None

@@ -14,26 +14,26 @@ from mailbot.reading.policy.clauses import clause_around, is_lookalike
 from mailbot.reading.text.letter import Letter
 
 
-def window_fault(window: Window, letter: Letter) -> str | None:
+def window_fault(window: Window, letter: Letter, *, in_approval: bool = False) -> str | None:
     """Why the window's quote does not prove it, in words with no mail text in them. None if it does."""
     if fault := quote_fault(window.quote, letter):
         return fault
     for sentence, offset in _sentences_of(window.quote, letter):
-        durations = find_durations(sentence)
+        durations = find_durations(sentence, with_hours=in_approval)
         meant = [each for each in durations if each.days == window.days and not each.is_range]
         if meant := [each for each in meant if _is_inside(each, offset, window.quote)]:
-            return _subject_fault(sentence, meant, durations)
+            return _subject_fault(sentence, meant, durations, in_approval)
     return "the number of days is not written in the quote"
 
 
-def last_day_fault(last_day: LastDay, letter: Letter) -> str | None:
+def last_day_fault(last_day: LastDay, letter: Letter, *, in_approval: bool = False) -> str | None:
     if fault := quote_fault(last_day.quote, letter):
         return fault
     for sentence, offset in _sentences_of(last_day.quote, letter):
         dates = find_dates(sentence)
         meant = [each for each in dates if last_day.day in _meanings(each, letter.sent_on)]
         if meant := [each for each in meant if _is_inside(each, offset, last_day.quote)]:
-            return _subject_fault(sentence, meant, dates)
+            return _subject_fault(sentence, meant, dates, in_approval)
     return "the date is not written in the quote"
 
 
@@ -75,7 +75,7 @@ def _is_inside(value: Span, offset: int, quote: str) -> bool:
     return offset < value.end <= offset + len(collapse(quote))
 
 
-def _subject_fault(sentence: Passage, meant: Sequence[Span], values: Sequence[Span]) -> str | None:
-    if all(is_lookalike(clause_around(sentence, value, values)) for value in meant):
+def _subject_fault(sentence: Passage, meant: Sequence[Span], values: Sequence[Span], in_approval: bool) -> str | None:
+    if all(is_lookalike(clause_around(sentence, value, values), in_approval=in_approval) for value in meant):
         return "the quote is about something other than returning the order"
     return None

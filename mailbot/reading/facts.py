@@ -42,7 +42,7 @@ class Anchor(StrEnum):
 
 
 class Window(Value):
-    """A general return window, as a mail states it."""
+    """A number of days to return in, as a mail states it."""
 
     days: int
     months: int | None = None  # set when written in months or years, which never run past the calendar's
@@ -80,6 +80,7 @@ class Mention(Value):
     more_to_come: bool = False  # this parcel is only a part of the order
     windows: tuple[Window, ...] = ()
     last_days: tuple[LastDay, ...] = ()
+    drop_off_windows: tuple[Window, ...] = ()  # in an approved return: counted from this mail
     final_sale_quote: str | None = None
     return_portal_link: str | None = None
     tracking_link: str | None = None

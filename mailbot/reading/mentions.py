@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mailbot.reading import limits
+from mailbot.reading.approvals import is_an_unspoken_approval
 from mailbot.reading.facts import MailType, Mention
 from mailbot.reading.fields import links, totals
 from mailbot.reading.fields.item_lines import LONGEST_NAME
@@ -69,7 +70,7 @@ class Findings:
     @cached_property
     def news(self) -> News:
         news = read_news(self.letter, has_tracking=any(not each.is_return for each in self.tracked))
-        if news.cue in (None, Cue.BILLED) and self.order_ids and _is_about_a_return(self.letter):
+        if self.order_ids and is_an_unspoken_approval(self.letter, news):
             return replace(news, cue=Cue.RETURN_REQUESTED)
         if news.cue is None and self.order_ids and totals.find_total(self.letter.main, or_paid=True):
             return replace(news, cue=Cue.THANKED)  # an id and a total need no words
@@ -94,17 +95,14 @@ class Findings:
         currency = totals.currency_of(None, self.letter, self.sender.domain)
         return Timeline(self.letter, self.news, writes_day_first(self.letter, self.sender.domain, currency))
 
+    @property
+    def is_approval(self) -> bool:
+        return self.news.cue is Cue.RETURN_REQUESTED
+
     @cached_property
     def terms(self) -> Terms:
-        letter, is_approval = self.letter, self.news.cue is Cue.RETURN_REQUESTED
-        return read_terms(letter.lines, self.names, letter.sent_on, self.timeline.day_first, in_approval=is_approval)
-
-
-def _is_about_a_return(letter: Letter) -> bool:
-    """For a mail with no other news: its subject speaks of returning, or it opens with the user's return."""
-    in_subject = letter.headline.find(Cue.RETURN, unless=(Cue.NOT_NEWS, Cue.LOOKALIKE, Cue.DEADLINE, Cue.UNTIL))
-    at_the_top = (line.find(Cue.RETURN_WORD, unless=(Cue.NOT_NEWS,)) for line in letter.main[:4])
-    return letter.cues.isdisjoint((Cue.TOTAL, Cue.GRAND_TOTAL)) and (bool(in_subject) or any(at_the_top))
+        letter, day_first = self.letter, self.timeline.day_first
+        return read_terms(letter.lines, self.names, letter.sent_on, day_first, in_approval=self.is_approval)
 
 
 def _sections(lines: list[Line], ids: list[OrderId], tracked: list[Tracked]) -> list[Section]:
@@ -210,6 +208,7 @@ def _with_terms(mention: Mention, found: Findings, section: Section, names: list
             "last_days": tuple(
                 dict.fromkeys(own if own and len(found.sections) > 1 else (day for _, day in terms.last_days))
             ),
+            "drop_off_windows": tuple(dict.fromkeys(terms.drop_off_windows)),
             "final_sale_quote": terms.final_sale_quote or every_item_marked(section.items),
         }
     )

@@ -73,6 +73,8 @@ def _undoing(cue: Cue | None, first: Cue | None, said: list[Cue]) -> Cue | None:
         return first
     if cue is Cue.CONFIRMED and first in _UNDOINGS and first is said[0]:
         return first
+    if cue is Cue.PENDING and first is Cue.RETURN_REQUESTED and cue not in said:
+        return first  # it is the return label that is ready
     if cue in (Cue.SHIPPED, Cue.DELIVERED) and first in _UNDOINGS and (cue not in said or first is Cue.RETURN_RECEIVED):
         return first  # it is the money or the return that is on its way
     return None

@@ -62,7 +62,7 @@ def _examine(mail: mime.Mail, zone: ZoneInfo, received: datetime) -> Examination
     found = Findings(letter, sender)
     mentions = mentions_of(found)
     result = verdict.by_content(found, mentions)
-    mentions, rejected = _with_proven_quotes(mentions, letter)
+    mentions, rejected = _with_proven_quotes(mentions, found)
 
     facts = Facts(
         type=found.news.type,
@@ -95,13 +95,17 @@ def _about(mail: mime.Mail, zone: ZoneInfo, received: datetime, outcome: Outcome
     )
 
 
-def _with_proven_quotes(mentions: tuple[Mention, ...], letter: Letter) -> tuple[tuple[Mention, ...], tuple[str, ...]]:
-    windows = {w: evidence.window_fault(w, letter) for w in {w for mention in mentions for w in mention.windows}}
-    days = {d: evidence.last_day_fault(d, letter) for d in {d for mention in mentions for d in mention.last_days}}
+def _with_proven_quotes(mentions: tuple[Mention, ...], found: Findings) -> tuple[tuple[Mention, ...], tuple[str, ...]]:
+    letter, in_approval = found.letter, found.is_approval
+    claimed = {window for mention in mentions for window in mention.windows + mention.drop_off_windows}
+    windows = {window: evidence.window_fault(window, letter, in_approval=in_approval) for window in claimed}
+    stated = {day for mention in mentions for day in mention.last_days}
+    days = {day: evidence.last_day_fault(day, letter, in_approval=in_approval) for day in stated}
     proven = tuple(
         mention.model_copy(
             update={
                 "windows": tuple(window for window in mention.windows if not windows[window]),
+                "drop_off_windows": tuple(window for window in mention.drop_off_windows if not windows[window]),
                 "last_days": tuple(day for day in mention.last_days if not days[day]),
             }
         )

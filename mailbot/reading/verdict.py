@@ -114,6 +114,8 @@ def _not_goods(found: Findings, mentions: tuple[Mention, ...]) -> Verdict | None
     signs = weigh(found.letter, found.names, has_tracking=has_tracking, has_policy=has_policy)
     if found.news.type is MailType.OTHER and not found.order_ids:
         return None
+    if found.news.type is MailType.RETURN and found.order_ids:
+        return None  # it makes no card, and its order has passed this test
     # Later mail often shows nothing of the goods, so there an order's number outweighs one stray word.
     follows_an_order = bool(found.order_ids) and found.news.type is not MailType.CONFIRMATION
     if signs.against > max(signs.of_goods, follows_an_order):

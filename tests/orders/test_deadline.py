@@ -151,6 +151,24 @@ def test_a_late_drop_off_date_for_one_item_leaves_the_window_to_warn_of():
     assert (found.return_by_date, found.earlier_date) == (day(40), day(15))
 
 
+@pytest.mark.parametrize(("days", "expected"), [(7, 12), (60, 31)])
+def test_days_to_drop_off_bring_the_date_forward_but_never_put_it_off(days, expected):
+    order = ordered(1, "1", windows=[window(30, "order")])
+    assert card(order, returned(5, "1", drop_off_windows=[window(days, None)])).return_by_date == day(expected)
+
+
+def test_days_to_drop_off_show_their_sum_and_warn_of_the_other_reading():
+    found = card(ordered(1, "1"), returned(5, "1", drop_off_windows=[window(14, None)]))
+    assert (found.date_sum, found.earlier_date) == ("return approved 5 Mar + 14 days = 19 Mar", day(15))
+
+
+def test_days_to_drop_off_end_with_a_later_named_day_or_the_hand_over():
+    mail = [ordered(1, "1", items=["Lamp", "Rug"], windows=[window(60, "order")])]
+    mail.append(returned(5, "1", items=["Rug"], drop_off_windows=[window(7, None)]))
+    assert card(*mail, returned(8, "1", last_days=[last_day(20)])).return_by_date == day(20)
+    assert card(*mail, returned(9, "1", handed_over=True)).return_by_date == day(61)
+
+
 def test_a_passed_provisional_date_may_have_closed_and_delivered_opens_it_again():
     order = shipped(1, "1", windows=[window(14)])
     assert card(order, today=16).may_have_closed

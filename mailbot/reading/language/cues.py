@@ -139,6 +139,7 @@ class Cue(StrEnum):
     EXCEPT = auto()
     SINCE = auto()
     SINCE_THE_RETURN = auto()
+    SINCE_THE_APPROVAL = auto()  # "of this email", "from today"
     COUNTS_FROM = auto()
     ANCHOR_END = auto()
     PERIOD = auto()  # "the window", in a sentence that only says when it starts
@@ -149,6 +150,9 @@ class Cue(StrEnum):
     UNTIL = auto()
     DEADLINE = auto()
     DROP_OFF = auto()
+    POSTAGE = auto()  # the label, code or permit that a return travels on
+    VALIDITY = auto()
+    KEEP_THE_PROOF = auto()
     EXTENDED = auto()
     FORMERLY = auto()
     BOUGHT = auto()

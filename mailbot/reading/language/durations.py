@@ -8,6 +8,7 @@ from mailbot.reading.language.passage import Passage, Span
 from mailbot.reading.language.vocabulary import any_of, listed, numbered
 
 MONTH, YEAR = 30, 365
+HOURS_A_DAY = 24
 
 _LOOK_BACK = 60
 
@@ -20,21 +21,23 @@ class Duration(Span):
 
 
 @cache
-def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+def _patterns(with_hours: bool) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     number = rf"(?:\d{{1,3}}|{any_of(numbered('numbers'))})"
     kinds = rf"(?:{any_of(listed('grammar', 'day_kinds'))}[ -]?){{0,2}}"
     ordinal = any_of(listed("grammar", "ordinal_endings"))
     repeated = r"(?: ?\((?:\d{1,3}|[a-z -]{3,25})\))?\)?"  # thirty (30)
     to = any_of(listed("grammar", "range_words"))
+    units = (*numbered("units"), *(listed("grammar", "hours") if with_hours else ()))
     return (
-        re.compile(rf"{any_of(numbered('units'))}(?![a-z])"),
+        re.compile(rf"{any_of(units)}(?![a-z])"),
         re.compile(rf"(?<![\w$€£#/])(?<!\d[.,])({number})(?:{ordinal}|\.)?{repeated}[ -]?{kinds}$"),
         re.compile(rf"(?<![\w/.])\d{{1,2}}(?: ?[-–/] ?| {to} )$|\b{any_of(numbered('numbers'))} {to} $"),
     )
 
 
-def find_durations(passage: Passage) -> list[Duration]:
-    units, count_before, range_before = _patterns()
+def find_durations(passage: Passage, *, with_hours: bool = False) -> list[Duration]:
+    """Hours are rounded down to whole days."""
+    units, count_before, range_before = _patterns(with_hours)
     folded, found = passage.folded, []
     for unit in units.finditer(folded):
         if not (count := count_before.search(folded, max(unit.start() - _LOOK_BACK, 0), unit.start())):
@@ -43,10 +46,11 @@ def find_durations(passage: Passage) -> list[Duration]:
         if is_spelled and count[0] == count[1] and len(count[1]) < 4:
             continue  # the two are parts of one ordinary word
         number = _value(count[1]) if is_spelled else int(count[1])
-        length = numbered("units")[unit[0].replace("-", " ")]
+        length = numbered("units").get(unit[0].replace("-", " "), 0)
+        days = number * length or number // HOURS_A_DAY
         months = {MONTH: number, YEAR: 12 * number}.get(length)
         is_range = bool(range_before.search(folded, max(count.start() - 20, 0), count.start()))
-        found.append(Duration(count.start(), unit.end(), number * length, months, is_range))
+        found.append(Duration(count.start(), unit.end(), days, months, is_range))
     return found
 
 

@@ -74,10 +74,18 @@ def _soft_break(sentence: Passage, start: int, end: int) -> int:
     return next((tag.end for tag in sentence.find(*_SUBJECTS) if 0 <= tag.start - start <= 1 and tag.end <= end), start)
 
 
-def is_lookalike(clause: Clause) -> bool:
+def is_lookalike(clause: Clause, *, in_approval: bool = False) -> bool:
     """Refund timing, warranties, price matches, damage reports, payment terms, trials, coupons and the like."""
     words = clause.words
-    found = {tag.cue for tag in words.find(*_SUBJECTS[1:], unless=(Cue.NOT_LOOKALIKE,))}
+    if (
+        in_approval
+        and words.has(Cue.KEEP_THE_PROOF, Cue.ADVERT)
+        and not words.has(Cue.DROP_OFF, Cue.POSTAGE, Cue.RETURN)
+    ):
+        return True
+    # Elsewhere "valid for" is a coupon's and "ship by" is the shop's. In an approval they limit the return.
+    excuses = (Cue.DROP_OFF, Cue.POSTAGE, Cue.SINCE_THE_APPROVAL) if in_approval else ()
+    found = {tag.cue for tag in words.find(*_SUBJECTS[1:], unless=(Cue.NOT_LOOKALIKE, *excuses))}
     if words.has(Cue.RETURNED_WITHIN):
         found -= {Cue.REFUND_TIMING, Cue.DELIVERY_TIMING}
     if words.find(Cue.SINCE_THE_SALE, unless=(Cue.SINCE_THE_RETURN,)):

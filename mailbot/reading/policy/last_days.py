@@ -30,7 +30,8 @@ def last_days_in(
     candidates = [written for written in dates if written not in period + replaced]
     for written in candidates:
         clause = clause_around(sentence, written, candidates)
-        if not _is_a_deadline(written, clause) or is_lookalike(clause):
+        is_a_deadline = _is_a_deadline(written, clause) or (in_approval and _ends_the_label(written, dates, sentence))
+        if not is_a_deadline or is_lookalike(clause, in_approval=in_approval):
             continue
         # A missed drop-off date leaves the card's later one standing, so in an approval any deadline may be it.
         is_drop_off = in_approval and (clause.words.has(Cue.DROP_OFF) or not clause.words.has(Cue.REFUND_WORD))
@@ -57,6 +58,13 @@ def _is_a_deadline(written: WrittenDate, clause: Clause) -> bool:
     return any(tag.start < written.start for tag in sentence.find(Cue.DEADLINE)) or (
         clause.words.has(Cue.DEADLINE) and len(find_dates(clause.words)) == 1
     )
+
+
+def _ends_the_label(written: WrittenDate, dates: list[WrittenDate], sentence: Passage) -> bool:
+    """As in "The label is valid from 10 March to 10 April"."""
+    leading = sentence.cut(0, written.start)
+    is_only_a_start = sentence.just_before(written.start, Cue.PERIOD_START, reach=6)
+    return written is dates[-1] and leading.has(Cue.POSTAGE) and leading.has(Cue.VALIDITY) and not is_only_a_start
 
 
 def _is_in_day_first_language(words: Passage) -> bool:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
-from mailbot.reading.facts import LastDay
+from mailbot.reading.facts import LastDay, Window
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.dates import find_dates
 from mailbot.reading.language.durations import find_durations
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.policy.clauses import speaks_of_returning
+from mailbot.reading.policy.drop_off import drop_off_windows_in
 from mailbot.reading.policy.final_sale import final_sale_in
 from mailbot.reading.policy.last_days import last_days_in
 from mailbot.reading.policy.quotes import quote_around
@@ -27,6 +28,7 @@ _MOST_STATEMENTS = 50
 class Terms:
     offers: list[Offer] = field(default_factory=list)
     last_days: list[tuple[Line, LastDay]] = field(default_factory=list)
+    drop_off_windows: list[Window] = field(default_factory=list)
     final_sale_quote: str | None = None
     open_passage: str | None = None  # speaks of returns beside a duration or a date, but was not understood
 
@@ -42,13 +44,17 @@ def read_terms(
         terms.final_sale_quote = terms.final_sale_quote or final_sale_in(sentence, items)
         if not (in_approval or sentence.has(*_TOPICS) or (before and before.has(*_TOPICS))):
             continue
-        if len(terms.offers) + len(terms.last_days) >= _MOST_STATEMENTS:
+        if len(terms.offers) + len(terms.last_days) + len(terms.drop_off_windows) >= _MOST_STATEMENTS:
             break
-        terms.offers += offers_in(sentence, before, after)
-        stated = last_days_in(sentence, before, sent_on, day_first, in_approval=in_approval)
+        stated = list(last_days_in(sentence, before, sent_on, day_first, in_approval=in_approval))
+        drop_off = list(drop_off_windows_in(sentence)) if in_approval and not stated else []
+        terms.drop_off_windows += drop_off
+        terms.offers += [
+            offer for offer in offers_in(sentence, before, after) if all(offer.window.days != w.days for w in drop_off)
+        ]
         terms.last_days += [(line, last_day) for last_day in stated]
         terms.open_passage = terms.open_passage or _open_passage(sentence)
-    if terms.offers or terms.last_days or terms.final_sale_quote:
+    if terms.offers or terms.last_days or terms.drop_off_windows or terms.final_sale_quote:
         terms.open_passage = None
     return terms
 

@@ -69,7 +69,7 @@ def _is_a_window(duration: Duration, clause: Clause, anchor: Anchor | None, befo
         return False
     if _is_another_span(duration, clause.sentence) or words.has(Cue.AGO):
         return False
-    if not anchor and _times_the_refund(duration, clause):
+    if not anchor and times_the_refund(duration, clause):
         return False
     is_a_limit = anchor or words.has(Cue.RETURNED_WITHIN)
     if not is_a_limit and any(tag.start + clause.start > duration.end for tag in words.find(Cue.FINAL_SALE)):
@@ -81,7 +81,7 @@ def _is_a_window(duration: Duration, clause: Clause, anchor: Anchor | None, befo
     return anchor is not None and hints_at_returning(clause, before)
 
 
-def _times_the_refund(duration: Duration, clause: Clause) -> bool:
+def times_the_refund(duration: Duration, clause: Clause) -> bool:
     """Of a return and a refund, the one named last before the duration is its subject."""
     leading = clause.sentence.cut(clause.start, duration.start)
     subjects = leading.find(Cue.RETURN, Cue.REFUND_WORD, unless=(Cue.REFUND_AS_REMEDY,))

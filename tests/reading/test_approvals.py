@@ -1,0 +1,84 @@
+"""Mail that approves a return, and the time that it gives to hand it over. It is sent on 2 March."""
+
+import pytest
+
+from tests.reading.helpers import mention_of, reading_of
+
+APPROVED = "Your return is approved"
+
+
+def approval(text, subject=APPROVED):
+    return mention_of(subject, f"Order #48213\n{text}")
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("Please drop it off within 7 days. We refund you within 14 days.", 7),
+        ("Post it within 10 days of receiving this email.", 10),
+        ("Your label is valid for 21 days.", 21),
+        ("You have two weeks, so do not wait.", 14),
+        ("Shipping window: 10 calendar days from approval", 10),
+        ("Take it to a DPD Pickup shop within 72 hours.", 3),
+        ("Take it to the post office within 5 days, and keep your receipt for 30 days.", 5),
+        ("Der QR-Code ist 10 Tage gültig.", 10),
+        ("Délai de dépôt : 7 jours\nDélai de remboursement : 10 jours après réception", 7),
+        ("La etiqueta caduca a los 20 días de su emisión.", 20),
+        ("Spedisci il pacco entro quindici giorni dalla data di approvazione.", 15),
+        ("Je hebt twee weken om het pakket af te geven.", 14),
+    ],
+)
+def test_the_days_to_hand_it_over_are_no_window_of_the_order(text, days):
+    mention = approval(text)
+    assert ([window.days for window in mention.drop_off_windows], mention.windows) == ([days], ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Take it to the post office and keep your receipt for 28 days.",
+        "Parcels get back to us within 7 days of drop-off.",
+        "We aim to refund within 14 days of its arrival.",
+        "Your store credit is valid for 90 days.",
+        "Spring sale: 20% off until March 15!",
+        "Your label is valid from March 3.",
+    ],
+)
+def test_other_times_in_an_approval_limit_nothing(text):
+    mention = approval(text)
+    assert (mention.drop_off_windows, mention.windows, mention.last_days) == ((), (), ())
+
+
+def test_the_shops_own_window_stays_one():
+    mention = approval("Items must be returned within 30 days of delivery.")
+    assert (mention.drop_off_windows, [(w.days, w.starts) for w in mention.windows]) == ((), [(30, "delivery")])
+
+
+@pytest.mark.parametrize(
+    ("subject", "text"),
+    [
+        (APPROVED, "Send it within 10 business days, by March 16."),
+        ("Return confirmed", "Your label is valid from March 2 to March 16."),
+        ("RMA 5519 authorized", "Item: Monitor\nShip by: 03/16/2026"),
+        ("Here is your QR code", "Show the code at the post office by March 16."),
+        ("Three steps to your refund", "Pack it.\nShow your QR code at FedEx by March 16."),
+        (APPROVED, "Resolution: $32.00 gift card\nDrop it off by March 16."),
+    ],
+)
+def test_a_named_day_is_read_however_the_approval_is_headed(subject, text):
+    facts = reading_of(subject, f"Order #48213\n{text}").facts
+    (mention,) = facts.mentions
+    assert (facts.type, mention.drop_off_windows) == ("return", ())
+    assert [str(stated.day) for stated in mention.last_days] == ["2026-03-16"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "text"),
+    [
+        ("A gift for you", "Take 10% off your next order. Your code is valid for 14 days."),
+        ("Ready for pickup", "Your parcel is ready for pickup. Your locker code is valid for 3 days."),
+    ],
+)
+def test_a_coupon_or_a_pickup_code_is_no_return_label(subject, text):
+    facts = reading_of(subject, f"Order #48213\n{text}").facts
+    assert not facts or (facts.type != "return" and not facts.mentions[0].drop_off_windows)

@@ -65,13 +65,13 @@ def ten_times_as_much():
     for cards in (0, 400, 4000):
         with rig_with(purchases(2 * cards, LIGHT)) as rig:
             scans.append(first_scan(rig, cards).seconds)
-            listings.append(min(rig.run(*MAILBOT, "orders").seconds for _ in range(3)))
-    yield _growth("Scanning ten times the mail and orders (4,000 orders)", *scans)
-    yield _growth("Listing ten times the orders (4,000)", *listings)
+            listings.append(min(float(rig.run("-m", "benchmarks.listing").output) for _ in range(3)))
+    yield growth("Scanning ten times the mail and orders (4,000 orders)", *scans)
+    yield growth("Listing ten times the orders (4,000)", *listings)
 
 
-def _growth(measure, empty, small, big):
-    factor = (big - empty) / (small - empty)
-    return Row(
-        measure, f"{factor:.1f} times ({small - empty:.2f} s, {big - empty:.2f} s)", "at most 12 times", factor <= 12
-    )
+def growth(measure, empty, small, big):
+    small, big, target = small - empty, big - empty, "at most 12 times"
+    if min(small, big) <= 0:
+        return Row(measure, "lost in the noise: run it again on a quiet machine", target, False)
+    return Row(measure, f"{big / small:.1f} times ({small:.2f} s, {big:.2f} s)", target, big / small <= 12)

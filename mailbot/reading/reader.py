@@ -8,8 +8,9 @@ from zoneinfo import ZoneInfo
 
 from mailbot.reading import evidence, identity, senders, verdict
 from mailbot.reading.facts import Facts, Mention, Outcome, Reading
+from mailbot.reading.findings import Findings
 from mailbot.reading.limits import UnreadableError
-from mailbot.reading.mentions import Findings, mentions_of
+from mailbot.reading.mentions import mentions_of
 from mailbot.reading.text import mime
 from mailbot.reading.text.letter import Letter, open_letter
 

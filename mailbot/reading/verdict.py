@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from mailbot.reading.facts import MailType, Mention, Outcome
 from mailbot.reading.fields.tracking import names_a_carrier
+from mailbot.reading.findings import Findings
 from mailbot.reading.goods import weigh
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.vocabulary import listed
-from mailbot.reading.mentions import AFTERMATH, Findings
+from mailbot.reading.mentions import AFTERMATH
 from mailbot.reading.senders import Kind, Sender, known
 from mailbot.reading.text.letter import Letter
 

@@ -66,11 +66,11 @@ def ten_times_as_much():
         with rig_with(purchases(2 * cards, LIGHT)) as rig:
             scans.append(first_scan(rig, cards).seconds)
             listings.append(min(float(rig.run("-m", "benchmarks.listing").output) for _ in range(3)))
-    yield growth("Scanning ten times the mail and orders (4,000 orders)", *scans)
-    yield growth("Listing ten times the orders (4,000)", *listings)
+    yield _growth("Scanning ten times the mail and orders (4,000 orders)", *scans)
+    yield _growth("Listing ten times the orders (4,000)", *listings)
 
 
-def growth(measure, empty, small, big):
+def _growth(measure, empty, small, big):
     small, big, target = small - empty, big - empty, "at most 12 times"
     if min(small, big) <= 0:
         return Row(measure, "lost in the noise: run it again on a quiet machine", target, False)

@@ -153,11 +153,18 @@ def _drop_off(case: Case, usual: Deadline) -> Deadline | None:
         return None
     stated = sums[total]
     basis = f"The shop's mail of {short_day(stated.mail.sent_on, today)} gives this long to hand the return over."
-    deadline = Deadline(basis, DeadlineSource.EMAIL_WINDOW, total.last_day, total, date_sum=total.text(today))
-    deadline = replace(deadline, quote=stated.window.quote, mail=stated.mail)
+    deadline = Deadline(
+        basis,
+        DeadlineSource.EMAIL_WINDOW,
+        total.last_day,
+        total,
+        date_sum=total.text(today),
+        quote=stated.window.quote,
+        mail=stated.mail,
+    )
     if usual.day:
         return deadline.with_caveat(f"The order's own last day is {short_day(usual.day, today)}.", usual.earlier_day)
-    from_order = replace(total, start=order.purchase_date).last_day
+    from_order = count_from(Anchor.ORDER, case.parcel, order.purchase_date, total.days, total.months).last_day
     return deadline.with_caveat(f"Counted from the order, the last day is {short_day(from_order, today)}.", from_order)
 
 

@@ -47,7 +47,7 @@ def find_durations(passage: Passage, *, with_hours: bool = False) -> list[Durati
             continue  # the two are parts of one ordinary word
         number = _value(count[1]) if is_spelled else int(count[1])
         length = numbered("units").get(unit[0].replace("-", " "), 0)
-        days = number * length or number // HOURS_A_DAY
+        days = number * length if length else number // HOURS_A_DAY  # only hours have no length in days
         months = {MONTH: number, YEAR: 12 * number}.get(length)
         is_range = bool(range_before.search(folded, max(count.start() - 20, 0), count.start()))
         found.append(Duration(count.start(), unit.end(), days, months, is_range))

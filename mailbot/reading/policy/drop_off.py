@@ -9,7 +9,7 @@ from mailbot.reading.language.passage import Passage
 from mailbot.reading.policy.anchors import anchor_after
 from mailbot.reading.policy.clauses import Clause, clause_around, is_lookalike, speaks_of_returning
 from mailbot.reading.policy.quotes import quote_around
-from mailbot.reading.policy.windows import times_the_refund
+from mailbot.reading.policy.windows import sets_no_limit, times_the_refund
 
 PLAUSIBLE_DAYS = range(2, 121)
 
@@ -24,9 +24,7 @@ def drop_off_windows_in(sentence: Passage) -> Iterator[Window]:
 
 def _limits_the_drop_off(duration: Duration, clause: Clause) -> bool:
     words, sentence = clause.words, clause.sentence
-    if duration.is_range or duration.days not in PLAUSIBLE_DAYS or is_lookalike(clause, in_approval=True):
-        return False
-    if words.has(Cue.AGO) or sentence.just_before(duration.start, Cue.EXTRA, Cue.FORMERLY, Cue.ROUGHLY, reach=2):
+    if duration.days not in PLAUSIBLE_DAYS or sets_no_limit(duration, clause) or is_lookalike(clause, in_approval=True):
         return False
     if times_the_refund(duration, clause) or sentence.just_before(duration.start, Cue.KEEP_THE_PROOF, reach=25):
         return False

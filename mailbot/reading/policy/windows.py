@@ -65,9 +65,9 @@ def offers_in(sentence: Passage, before: Passage | None, after: Passage | None) 
 def _is_a_window(duration: Duration, clause: Clause, anchor: Anchor | None, before: Passage | None) -> bool:
     words = clause.words
     plausible = POSSIBLE_DAYS if words.has(Cue.RETURNED_WITHIN) else USUAL_DAYS
-    if duration.is_range or duration.days not in plausible or is_lookalike(clause):
+    if duration.days not in plausible or sets_no_limit(duration, clause):
         return False
-    if _is_another_span(duration, clause.sentence) or words.has(Cue.AGO):
+    if is_lookalike(clause) or _is_another_span(duration, clause.sentence):
         return False
     if not anchor and times_the_refund(duration, clause):
         return False
@@ -90,10 +90,15 @@ def times_the_refund(duration: Duration, clause: Clause) -> bool:
     return last is not None and last.cue is Cue.REFUND_WORD and not says_what_for
 
 
-def _is_another_span(duration: Duration, sentence: Passage) -> bool:
-    """An estimate, or one that is added to the window, was replaced by it, or counts from the return itself."""
-    if sentence.just_before(duration.start, Cue.EXTRA, Cue.FORMERLY, Cue.ROUGHLY, reach=2):
+def sets_no_limit(duration: Duration, clause: Clause) -> bool:
+    """A range, an estimate, time gone by, or a span that is added to the limit or was replaced by it."""
+    if duration.is_range or clause.words.has(Cue.AGO):
         return True
+    return bool(clause.sentence.just_before(duration.start, Cue.EXTRA, Cue.FORMERLY, Cue.ROUGHLY, reach=2))
+
+
+def _is_another_span(duration: Duration, sentence: Passage) -> bool:
+    """The words after it add it to the window, or count it from the return itself."""
     return any(0 <= tag.start - duration.end <= 1 for tag in sentence.find(Cue.EXTRA, Cue.SINCE_THE_RETURN))
 
 

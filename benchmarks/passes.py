@@ -7,11 +7,11 @@ import sys
 import time
 
 from benchmarks.rig import resident_megabytes
-from mailbot.accounts import Accounts
-from mailbot.mail.mailbox import Mailbox
+from mailbot.accounts.registry import Accounts
+from mailbot.mail.dialects import open_mailbox
 from mailbot.settings import load_settings
+from mailbot.worker.context import Visit, real_time
 from mailbot.worker.step import login_for, scan, write
-from mailbot.worker.visit import Visit, real_time
 
 WARM_UP = 20
 
@@ -19,7 +19,7 @@ WARM_UP = 20
 def main(passes):
     account = Accounts(load_settings()).choose()
     login = login_for(account)
-    with Mailbox.connect(login) as mailbox:
+    with open_mailbox(login) as mailbox:
         visit = Visit(account, mailbox)
 
         def step():

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from benchmarks.rig import Row
 from benchmarks.synthetic import USUAL, WORDY, purchases
-from mailbot.reading.facts import Outcome
+from mailbot.domain.reading import Outcome
 from mailbot.reading.reader import read_mail
 
 ZONE = ZoneInfo("America/New_York")

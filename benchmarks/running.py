@@ -9,10 +9,10 @@ from pathlib import Path
 
 from benchmarks.rig import MAILBOT, Row, resident_megabytes
 from benchmarks.synthetic import purchase
-from mailbot.accounts import Accounts
+from mailbot.accounts.registry import Accounts
 from mailbot.settings import Settings
 from mailbot.worker.loop import LONGEST_LULL_SECONDS
-from tests.conversation.household import owner_mail
+from tests.household import owner_mail
 
 SAMPLES = 20
 IDLE_SECONDS = 60

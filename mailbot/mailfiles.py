@@ -8,8 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+from mailbot.domain.message import RawMail
 from mailbot.errors import MailbotError
-from mailbot.intake import RawMail
 from mailbot.reading.limits import MAX_MAIL_BYTES
 
 # Not every writer escapes a body line such as "From our workshop", so a separator must carry a time and a year.

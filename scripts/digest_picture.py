@@ -10,11 +10,12 @@ from zoneinfo import ZoneInfo
 
 from playwright.sync_api import sync_playwright
 
-from mailbot.accounts import Accounts
-from mailbot.conversation.digest import WELCOME, gather
-from mailbot.conversation.rendering import digest_letter
+from mailbot.accounts.registry import Accounts
 from mailbot.demo.mails import OWNER, demo_mails
-from mailbot.intake import RawMail, read_for
+from mailbot.digest.contents import WELCOME, gather
+from mailbot.digest.rendering import digest_letter
+from mailbot.domain.message import RawMail
+from mailbot.ingest import read_for
 from mailbot.settings import Settings
 
 PICTURE = Path(__file__).parent.parent / "docs" / "images" / "digest.png"

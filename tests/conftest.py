@@ -8,9 +8,11 @@ from datetime import UTC, datetime
 import pytest
 from hypothesis import settings
 
-from mailbot.accounts import Accounts
-from mailbot.intake import RawMail, read_for
+from mailbot.accounts.registry import Accounts
+from mailbot.domain.message import RawMail
+from mailbot.ingest import read_for
 from mailbot.settings import load_settings
+from tests.household import Household
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -57,6 +59,11 @@ def open_accounts(home):
 @pytest.fixture
 def account(open_accounts):
     return open_accounts().choose("sam@example.com", create=True)
+
+
+@pytest.fixture
+def house(account):
+    return Household(account)
 
 
 @pytest.fixture

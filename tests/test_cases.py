@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mailbot.orders.dealing import Rules, cards_from
+from mailbot.orders.cards import Rules, cards_from
 from mailbot.reading.reader import read_mail
 from tests.mails import TRACKING, confirmation, delivery, mail, refund, shipping
 

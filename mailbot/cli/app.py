@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from mailbot.cli import cards, conversation, data, demo, doctor, explain, importing, login, run, service, status, web
+from mailbot.cli import cards, data, demo, digest, do, doctor, explain, importing, login, run, service, status, web
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-for module in (demo, login, run, importing, explain, cards, conversation, status, web, doctor, service, data):
+for module in (demo, login, run, importing, explain, cards, do, digest, status, web, doctor, service, data):
     app.add_typer(module.commands)
 
 

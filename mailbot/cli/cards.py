@@ -34,7 +34,7 @@ def orders(
     elif as_csv:
         typer.echo(cards_csv(cards), nl=False)
     elif as_ics:
-        from mailbot.conversation.ics import calendar_of
+        from mailbot.views.calendar import calendar_of
 
         typer.echo(calendar_of(cards), nl=False)
     elif cards:
@@ -56,9 +56,9 @@ def show(
     account: AccountOption = None,
 ) -> None:
     """Show one card: its evidence, the date sum and its mails."""
-    from mailbot.conversation.finding import find_card
-    from mailbot.conversation.ics import calendar_of, firm_day
-    from mailbot.conversation.rendering import card_text
+    from mailbot.commands.matching import find_card
+    from mailbot.views.calendar import calendar_of, firm_day
+    from mailbot.views.templates import card_text
 
     at_most_one(json=as_json, ics=as_ics)
     chosen = open_account(account)

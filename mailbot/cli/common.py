@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from mailbot.account import Account
-    from mailbot.accounts import Accounts
+    from mailbot.accounts.account import Account
+    from mailbot.accounts.registry import Accounts
 
 
 def _iso_day(text: str) -> date:
@@ -31,7 +31,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def open_accounts() -> "Accounts":
-    from mailbot.accounts import Accounts
+    from mailbot.accounts.registry import Accounts
     from mailbot.settings import load_settings
 
     accounts = Accounts(load_settings())

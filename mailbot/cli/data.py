@@ -13,7 +13,7 @@ from mailbot.cli.common import AccountOption, open_accounts
 from mailbot.errors import MailbotError
 
 if TYPE_CHECKING:
-    from mailbot.account import Account
+    from mailbot.accounts.account import Account
 
 commands = typer.Typer()
 

@@ -12,8 +12,8 @@ def demo(
     serve: Annotated[bool, typer.Option("--serve", help="Keep running, to click through the sidebar.")] = False,
 ) -> None:
     """Watch the real worker in an invented mailbox. It uses none of your settings or data."""
-    from mailbot.cli.tour import Tour, leave_digest
-    from mailbot.demo.stage import demo_stage
+    from mailbot.cli.demo_steps import Tour, leave_digest
+    from mailbot.demo.environment import demo_stage
     from mailbot.sandbox.loopback import free_port
 
     # Not the usual port, where the user's own worker may be.

@@ -11,8 +11,8 @@ from mailbot.cli.common import JsonOption, TodayOption
 from mailbot.wording import one_line
 
 if TYPE_CHECKING:
-    from mailbot.orders.card import Card
-    from mailbot.reading.facts import Reading
+    from mailbot.domain.card import Card
+    from mailbot.domain.reading import Reading
     from mailbot.settings import Settings
 
 commands = typer.Typer()
@@ -28,9 +28,9 @@ def explain(
     today: TodayOption = None,
 ) -> None:
     """Show what each .eml file would give if it were the only mail. Stores nothing."""
-    from mailbot.account import rules_from
-    from mailbot.orders.dealing import cards_from
-    from mailbot.reading.facts import Outcome, Reading
+    from mailbot.accounts.account import rules_from
+    from mailbot.domain.reading import Outcome, Reading
+    from mailbot.orders.cards import cards_from
     from mailbot.settings import load_settings
 
     settings = load_settings()
@@ -54,9 +54,9 @@ def explain(
 
 
 def _read(file: Path, settings: "Settings", *, with_prompt: bool) -> tuple["Reading", str | None]:
+    from mailbot.domain.reading import Outcome, Reading
+    from mailbot.llm.questions import question_about
     from mailbot.mailfiles import mails_in
-    from mailbot.model.questions import question_about
-    from mailbot.reading.facts import Outcome, Reading
     from mailbot.reading.reader import examine
 
     mails = mails_in(file)
@@ -80,7 +80,7 @@ def _verdict(file: str, reading: "Reading", cards: list["Card"]) -> dict[str, ob
 
 
 def _paragraphs(file: str, reading: "Reading", cards: list["Card"], today: date) -> list[str]:
-    from mailbot.conversation.rendering import card_text
+    from mailbot.views.templates import card_text
 
     kind = f" ({reading.facts.type})" if reading.facts else ""
     refused = [f"Refused as evidence: {why}." for why in reading.rejected_quotes]

@@ -13,7 +13,7 @@ from mailbot.cli.common import AccountOption, open_account
 from mailbot.wording import count
 
 if TYPE_CHECKING:
-    from mailbot.intake import RawMail
+    from mailbot.domain.message import RawMail
 
 commands = typer.Typer()
 
@@ -28,11 +28,11 @@ def import_(
     account: AccountOption = None,
 ) -> None:
     """Read .eml files, folders of them, mbox files (Google Takeout) or Maildirs. Needs no account."""
-    from mailbot.intake import read_for
+    from mailbot.domain.reading import Outcome
+    from mailbot.ingest import read_for
+    from mailbot.llm.queue import Asker
     from mailbot.logs import start_logging
     from mailbot.mailfiles import mail_files
-    from mailbot.model.asker import Asker
-    from mailbot.reading.facts import Outcome
 
     if verbose:
         start_logging(logging.INFO)

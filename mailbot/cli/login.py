@@ -37,7 +37,7 @@ def login(
     """Connect a mailbox, with an app password or OAuth. Another address adds another account."""
     from mailbot.mail.imap import try_imap
     from mailbot.mail.smtp import try_smtp
-    from mailbot.setup.interview import ask_address, login_settings
+    from mailbot.setup.login import ask_address, login_settings
     from mailbot.store.health import NEEDS_LOGIN
 
     flags = {

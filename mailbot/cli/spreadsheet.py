@@ -3,7 +3,7 @@
 import csv
 import io
 
-from mailbot.orders.card import Card, PublicCard
+from mailbot.domain.card import Card, PublicCard
 from mailbot.wording import one_line
 
 

@@ -12,7 +12,7 @@ from mailbot.cli.common import AccountOption, JsonOption, open_account
 from mailbot.wording import ago, one_line
 
 if TYPE_CHECKING:
-    from mailbot.account import Account
+    from mailbot.accounts.account import Account
 
 commands = typer.Typer()
 
@@ -42,7 +42,7 @@ def staleness_warning(account: "Account") -> str | None:
 
 
 def _report(account: "Account", now: datetime) -> dict[str, Any]:
-    from mailbot.orders.card import Status
+    from mailbot.domain.card import Status
     from mailbot.orders.totals import totals_of
 
     cards, pulse, problems = account.ledger.cards(account.today(now)), account.health.pulse(), account.health.problems()
@@ -69,7 +69,7 @@ def _report(account: "Account", now: datetime) -> dict[str, Any]:
 
 
 def _model_usage(account: "Account", now: datetime) -> dict[str, int]:
-    from mailbot.store.model_memory import ModelMemory
+    from mailbot.store.llm import ModelMemory
 
     memory = ModelMemory(account.database, account.id)
     return vars(memory.usage()) | {

@@ -6,7 +6,7 @@ from datetime import date
 
 from rich.cells import cell_len, set_cell_size
 
-from mailbot.orders.card import Card, Status
+from mailbot.domain.card import Card, Status
 from mailbot.wording import full_day, money, one_line
 
 _HEADINGS = ("Code", "Shop", "Item", "Amount", "Last day", "Status")

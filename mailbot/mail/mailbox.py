@@ -1,8 +1,8 @@
 """What the bot does in a mailbox, in standard IMAP. Nothing here can mark mail read, move it or delete it."""
 
 import hashlib
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any
@@ -10,7 +10,6 @@ from typing import Any
 from mailbot.mail.faults import RefusedError
 from mailbot.mail.folders import LABEL, Folder, folders_from
 from mailbot.mail.imap import Connection
-from mailbot.mail.login import Login
 
 KEYWORD = LABEL.replace(" ", "_").encode()
 MOST_HEADER_BYTES = 64_000  # of the fields that are asked for
@@ -50,15 +49,6 @@ class Mailbox:
 
     def __init__(self, connection: Connection) -> None:
         self._talking = connection.talking
-
-    @staticmethod
-    @contextmanager
-    def connect(login: Login) -> Iterator["Mailbox"]:
-        from mailbot.mail.gmail import Gmail  # it builds on this module
-
-        with closing(Connection(login)) as connection:
-            yield (Gmail if connection.can("X-GM-EXT-1") else Mailbox)(connection)
-            connection.log_out()
 
     def folders(self) -> list[Folder]:
         with self._talking() as client:

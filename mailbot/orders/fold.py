@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mailbot.orders.aftermath import aftermath_of
-from mailbot.orders.decisions import Action, Decision, Purchase
+from mailbot.domain.decision import Action, Decision, Purchase
+from mailbot.domain.order import Aftermath, Order, StatedDay, StatedFinalSale, StatedWindow
+from mailbot.domain.reading import MailType, Reading
 from mailbot.orders.linking import PARCEL_NEWS, Group, Link, Source, by_time, connected, link, plain_id
-from mailbot.orders.order import Aftermath, Order, StatedDay, StatedFinalSale, StatedWindow
 from mailbot.orders.parcels import parcels_of, same_item
-from mailbot.reading.facts import MailType, Reading
+from mailbot.orders.returns import aftermath_of
 
 
 @dataclass(frozen=True)

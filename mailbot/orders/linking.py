@@ -8,8 +8,9 @@ from datetime import date, timedelta
 from enum import StrEnum
 from typing import TypeVar
 
-from mailbot.orders.card import MailRef
-from mailbot.reading.facts import Facts, MailType, Mention, Outcome, Reading
+from mailbot.domain.card import MailRef
+from mailbot.domain.notice import Mention
+from mailbot.domain.reading import Facts, MailType, Outcome, Reading
 
 HINT_REACH = timedelta(days=30)
 PARCEL_NEWS = (MailType.SHIPPING, MailType.DELIVERY)

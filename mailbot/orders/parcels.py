@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 
+from mailbot.domain.notice import Mention
+from mailbot.domain.order import Parcel
+from mailbot.domain.reading import MailType
 from mailbot.orders.linking import PARCEL_NEWS, Source
-from mailbot.orders.order import Parcel
-from mailbot.reading.facts import MailType, Mention
 
 
 @dataclass

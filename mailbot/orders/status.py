@@ -2,10 +2,10 @@
 
 from datetime import date
 
-from mailbot.orders.card import Event, Refund, Status
-from mailbot.orders.decisions import Action, Decision, latest
-from mailbot.orders.order import Order
-from mailbot.reading.facts import MailType
+from mailbot.domain.card import Event, Refund, Status
+from mailbot.domain.decision import Action, Decision, latest
+from mailbot.domain.order import Order
+from mailbot.domain.reading import MailType
 from mailbot.wording import money
 
 EXPIRING_DAYS = 7

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
-from mailbot.orders.card import Card
+from mailbot.domain.card import Card
 from mailbot.wording import money
 
 Sums = dict[str, Decimal]  # by ISO 4217 code; "" when the currency is unknown

@@ -1,8 +1,8 @@
 """Mail that approves a return without saying so in words."""
 
+from mailbot.reading.classification import News
+from mailbot.reading.document.document import Letter
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.news import News
-from mailbot.reading.text.letter import Letter
 
 
 def is_an_unspoken_approval(letter: Letter, news: News) -> bool:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
-from mailbot.reading.facts import LastDay, Window
+from mailbot.domain.policy import LastDay, Window
+from mailbot.reading.document.document import Letter
 from mailbot.reading.language.dates import WrittenDate, find_dates
 from mailbot.reading.language.durations import find_durations
-from mailbot.reading.language.folding import collapse, letters_and_digits
+from mailbot.reading.language.normalizing import collapse, letters_and_digits
 from mailbot.reading.language.passage import Passage, Span
 from mailbot.reading.limits import MAX_QUOTE_CHARACTERS
 from mailbot.reading.policy.clauses import clause_around, is_lookalike
-from mailbot.reading.text.letter import Letter
 
 
 def window_fault(window: Window, letter: Letter, *, in_approval: bool = False) -> str | None:

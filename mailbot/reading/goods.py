@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from mailbot.reading.fields.tracking import names_a_carrier
+from mailbot.reading.document.document import Letter
+from mailbot.reading.document.layout import Line
+from mailbot.reading.extract.tracking import names_a_carrier
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
-from mailbot.reading.text.layout import Line
-from mailbot.reading.text.letter import Letter
 
 _NOT_GOODS_MARKUP = ("Reservation", "Flight", "Event", "Ticket", "FoodEstablishment", "Restaurant")
 _TOP_LINES = 8  # a mail says what it is about near its start; further down it advertises

@@ -2,10 +2,10 @@
 
 from hashlib import sha256
 
-from mailbot.reading.facts import Mention
-from mailbot.reading.language.folding import letters_and_digits
-from mailbot.reading.text.letter import Letter
-from mailbot.reading.text.mime import Mail
+from mailbot.domain.notice import Mention
+from mailbot.reading.document.document import Letter
+from mailbot.reading.document.mime import Mail
+from mailbot.reading.language.normalizing import letters_and_digits
 
 _HEAD_BYTES = 100_000
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from mailbot.domain.notice import Mention
+from mailbot.domain.reading import Facts, Outcome, Reading
 from mailbot.reading import evidence, identity, senders, verdict
-from mailbot.reading.facts import Facts, Mention, Outcome, Reading
-from mailbot.reading.findings import Findings
+from mailbot.reading.document import mime
+from mailbot.reading.document.document import Letter, open_letter
+from mailbot.reading.extraction import Findings
 from mailbot.reading.limits import UnreadableError
-from mailbot.reading.mentions import mentions_of
-from mailbot.reading.text import mime
-from mailbot.reading.text.letter import Letter, open_letter
+from mailbot.reading.notices import mentions_of
 
 log = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from publicsuffixlist import PublicSuffixList
 
-from mailbot.reading.language.folding import letters_and_digits
+from mailbot.reading.document.document import Letter
+from mailbot.reading.language.normalizing import letters_and_digits
 from mailbot.reading.language.vocabulary import DATA
-from mailbot.reading.text.letter import Letter
 
 _HOST = r"(?:[a-z0-9-]{1,63}+\.){1,6}[a-z]{2,24}"
 _WRITTEN_HOST = re.compile(rf"(?<![a-z0-9.-]){_HOST}(?![a-z0-9@-])")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from mailbot.reading.facts import MailType
+from mailbot.domain.reading import MailType
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.language.tagging import Tag

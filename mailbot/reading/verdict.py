@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 
-from mailbot.reading.facts import MailType, Mention, Outcome
-from mailbot.reading.fields.tracking import names_a_carrier
-from mailbot.reading.findings import Findings
+from mailbot.domain.notice import Mention
+from mailbot.domain.reading import MailType, Outcome
+from mailbot.reading.document.document import Letter
+from mailbot.reading.extract.tracking import names_a_carrier
+from mailbot.reading.extraction import Findings
 from mailbot.reading.goods import weigh
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.vocabulary import listed
-from mailbot.reading.mentions import AFTERMATH
+from mailbot.reading.notices import AFTERMATH
 from mailbot.reading.senders import Kind, Sender, known
-from mailbot.reading.text.letter import Letter
 
 _NOT_ABOUT_AN_ORDER = {
     Cue.CART: "It is about a cart, not an order.",

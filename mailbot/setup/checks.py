@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from mailbot.account import Account
-from mailbot.accounts import Accounts
+from mailbot.accounts.account import Account
+from mailbot.accounts.registry import Accounts
 from mailbot.errors import MailbotError
+from mailbot.mail.dialects import open_mailbox
 from mailbot.mail.folders import Folder, Role, folder_advice, having, to_read
 from mailbot.mail.gmail import size_advice
 from mailbot.mail.login import Login
@@ -73,7 +74,7 @@ def _examine_account(account: Account) -> Iterator[Finding]:
 
 def _examine_mailbox(login: Login) -> Iterator[Finding]:
     try:
-        with Mailbox.connect(login) as mailbox:
+        with open_mailbox(login) as mailbox:
             folders = mailbox.folders()
             yield Finding("IMAP login", f"{login.settings.imap_host} accepts it.")
             yield _check("Folders", lambda: _folders(mailbox, folders))

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, MetaData, Table, delete, insert, inspect, sel
 
 from mailbot.errors import MailbotError
 from mailbot.store.database import Database, StorageError
-from mailbot.store.sightings import sightings
+from mailbot.store.locations import sightings
 
 # What has been sent, obeyed and spent stays true after a restore. Forgetting it would send and obey it again.
 _HISTORY = frozenset({"outbox", "digest_days", "announcements", "replies", "model_usage"})

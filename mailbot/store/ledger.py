@@ -6,14 +6,14 @@ from datetime import date
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from mailbot.domain.card import Card
+from mailbot.domain.decision import Action, Decision, Preferences, preferences_from
+from mailbot.domain.order import FOLD_VERSION
 from mailbot.errors import MailbotError
-from mailbot.orders.card import Card
-from mailbot.orders.dealing import Dealer, Rules
-from mailbot.orders.decisions import Action, Decision, Preferences, preferences_from
-from mailbot.orders.order import FOLD_VERSION
+from mailbot.orders.cards import Dealer, Rules
 from mailbot.store import tables
 from mailbot.store.database import Database
-from mailbot.store.folding import OrderLoader, refold
+from mailbot.store.orders import OrderLoader, refold
 from mailbot.store.tables import accounts
 
 _RESHAPING = (Action.MERGE, Action.ADD)  # the only decisions that change which orders there are

@@ -6,7 +6,8 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, func, select, update
 
-from mailbot.reading.facts import READER_VERSION, Outcome, Reading
+from mailbot.domain.reading import Outcome, Reading
+from mailbot.reading import READER_VERSION
 from mailbot.store.database import Database
 from mailbot.store.tables import accounts, mails
 

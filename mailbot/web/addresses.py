@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 
 from pydantic import HttpUrl, ValidationError
 
-from mailbot.account import Account
+from mailbot.accounts.account import Account
 from mailbot.errors import MailbotError
 from mailbot.resources import EXTENSION
 from mailbot.settings import Settings

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path, Query
 
-from mailbot.conversation.commands import run_commands
-from mailbot.orders.card import Status
+from mailbot.commands.run import run_commands
+from mailbot.domain.card import Status
 from mailbot.orders.totals import totals_of
 from mailbot.web import schemas
 from mailbot.web.guard import Caller

@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.base import BaseHTTPMiddleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from mailbot.accounts import Accounts
+from mailbot.accounts.registry import Accounts
 from mailbot.resources import EXTENSION
 from mailbot.web import api
 from mailbot.web.addresses import Addresses

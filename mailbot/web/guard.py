@@ -13,10 +13,10 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 from starlette.middleware.base import RequestResponseEndpoint
 
-from mailbot.account import Account
+from mailbot.accounts.account import Account
 from mailbot.errors import MailbotError
 from mailbot.web.addresses import Addresses
-from mailbot.web.allowance import Allowance
+from mailbot.web.rate_limit import Allowance
 from mailbot.web.tokens import Tokens
 
 log = logging.getLogger(__name__)

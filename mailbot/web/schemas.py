@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from pydantic import BaseModel, Field
 
-from mailbot.orders.card import Event, MailRef, PublicCard, Refund, Status
+from mailbot.domain.card import Event, MailRef, PublicCard, Refund, Status
 from mailbot.web.worker_state import WorkerState
 
 

@@ -6,9 +6,9 @@ from http import HTTPStatus
 
 from fastapi import HTTPException
 
-from mailbot.account import Account
-from mailbot.conversation.finding import named_exactly
-from mailbot.orders.card import Card
+from mailbot.accounts.account import Account
+from mailbot.commands.matching import named_exactly
+from mailbot.domain.card import Card
 
 
 def one_card(account: Account, name: str, today: date) -> Card:

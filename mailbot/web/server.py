@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 
 import uvicorn
 
-from mailbot.accounts import Accounts
+from mailbot.accounts.registry import Accounts
 from mailbot.errors import MailbotError
 from mailbot.settings import Settings
 from mailbot.web.addresses import local_url

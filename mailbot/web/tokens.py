@@ -2,8 +2,8 @@
 
 import secrets
 
-from mailbot.account import Account
-from mailbot.accounts import Accounts
+from mailbot.accounts.account import Account
+from mailbot.accounts.registry import Accounts
 
 
 class Tokens:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from mailbot.account import Account
+from mailbot.accounts.account import Account
 from mailbot.store.health import NEEDS_LOGIN
 
 

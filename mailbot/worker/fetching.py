@@ -3,15 +3,16 @@
 import logging
 from collections.abc import Iterator
 
-from mailbot.conversation.incoming import Handling, handle_own_mail
+from mailbot.commands.replies import Handling, handle_own_mail
+from mailbot.domain.message import RawMail
 from mailbot.errors import MailbotError
-from mailbot.intake import RawMail, read_for
+from mailbot.ingest import read_for
 from mailbot.mail.bodies import WHOLE_UP_TO, download
 from mailbot.mail.faults import RefusedError
-from mailbot.store.sightings import Sighting, Task
+from mailbot.store.locations import Sighting, Task
 from mailbot.wording import count
-from mailbot.worker.troubles import log_surprise
-from mailbot.worker.visit import Visit
+from mailbot.worker.context import Visit
+from mailbot.worker.retry import log_surprise
 
 log = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ import logging
 
 from mailbot.mail.faults import RefusedError
 from mailbot.mail.mailbox import FolderState
-from mailbot.store.sightings import Sighting
+from mailbot.store.locations import Sighting
 from mailbot.wording import count
-from mailbot.worker.visit import Visit
+from mailbot.worker.context import Visit
 
 log = logging.getLogger(__name__)
 

@@ -6,19 +6,19 @@ import time
 from contextlib import closing, suppress
 from datetime import datetime
 
-from mailbot.account import Account
+from mailbot.accounts.account import Account
 from mailbot.errors import MailbotError
+from mailbot.mail.dialects import open_mailbox
 from mailbot.mail.faults import MailError
 from mailbot.mail.folders import to_watch
 from mailbot.mail.login import Login
-from mailbot.mail.mailbox import Mailbox
 from mailbot.mail.watch import Watch
 from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import SENDING
-from mailbot.worker.asking import Asking
+from mailbot.worker.context import Progress, Visit, real_time, unreported
+from mailbot.worker.llm_thread import Asking
+from mailbot.worker.retry import Backoff, log_surprise, report, sentence_for
 from mailbot.worker.step import login_for, scan, write
-from mailbot.worker.troubles import Backoff, log_surprise, report, sentence_for
-from mailbot.worker.visit import Progress, Visit, real_time, unreported
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +86,7 @@ class Worker(threading.Thread):
 
     def _serve(self) -> None:
         login_for(self.account)
-        with Mailbox.connect(self._login) as mailbox, closing(Watch(self._login)) as watch:
+        with open_mailbox(self._login) as mailbox, closing(Watch(self._login)) as watch:
             log.info("%s: connected", self.name)
             visit, lull = Visit(self.account, mailbox, progress=self._on_progress), FIRST_LULL_SECONDS
             while not self._stopping.is_set() and self._holds_lock():

@@ -5,16 +5,16 @@ import time
 from contextlib import suppress
 from datetime import datetime
 
-from mailbot.account import Account
+from mailbot.accounts.account import Account
+from mailbot.mail.dialects import open_mailbox
 from mailbot.mail.faults import MailError
 from mailbot.mail.login import Login
-from mailbot.mail.mailbox import Mailbox
 from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import SENDING
-from mailbot.worker.asking import Asking
+from mailbot.worker.context import Clock, Progress, Visit, real_time, unreported
+from mailbot.worker.llm_thread import Asking
+from mailbot.worker.retry import READING, report
 from mailbot.worker.step import login_for, scan, write
-from mailbot.worker.troubles import READING, report
-from mailbot.worker.visit import Clock, Progress, Visit, real_time, unreported
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def run_once(account: Account, now: datetime | None = None, progress: Progress =
 
 def _step(account: Account, login: Login, clock: Clock, progress: Progress) -> None:
     try:
-        with Mailbox.connect(login) as mailbox:
+        with open_mailbox(login) as mailbox:
             scan(Visit(account, mailbox, clock, progress), mailbox.folders())
     except MailError as error:
         report(account, error, clock())

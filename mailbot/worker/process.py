@@ -10,12 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 
-from mailbot.account import Account
-from mailbot.accounts import Accounts
+from mailbot.accounts.account import Account
+from mailbot.accounts.registry import Accounts
 from mailbot.errors import MailbotError
+from mailbot.worker.context import Progress, unreported
 from mailbot.worker.once import run_once
 from mailbot.worker.service import served, work
-from mailbot.worker.visit import Progress, unreported
 
 EXIT_SECONDS = 4
 _FEWEST_FOR_A_BAR = 20

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from mailbot.account import Account
+from mailbot.accounts.account import Account
 from mailbot.mail.faults import MailError, RefusedError
 from mailbot.mail.login import Login
 from mailbot.mail.smtp import Sender

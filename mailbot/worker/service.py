@@ -9,11 +9,11 @@ from datetime import UTC
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from mailbot.account import Account
-from mailbot.accounts import Accounts
+from mailbot.accounts.account import Account
+from mailbot.accounts.registry import Accounts
 from mailbot.errors import MailbotError
+from mailbot.worker.context import Progress, unreported
 from mailbot.worker.loop import Worker
-from mailbot.worker.visit import Progress, unreported
 
 log = logging.getLogger(__name__)
 

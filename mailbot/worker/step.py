@@ -2,18 +2,18 @@
 
 from datetime import datetime
 
-from mailbot.account import Account
-from mailbot.conversation.schedule import queue_due_mail
+from mailbot.accounts.account import Account
+from mailbot.digest.schedule import queue_due_mail
 from mailbot.mail.faults import LoginRefusedError
 from mailbot.mail.folders import Folder
 from mailbot.mail.login import Login
 from mailbot.store.outbox import SENDING
+from mailbot.worker.context import Visit
 from mailbot.worker.fetching import fetch_waiting
-from mailbot.worker.finding import find_new_mail
 from mailbot.worker.labelling import move_labels
+from mailbot.worker.retry import READING
+from mailbot.worker.searching import find_new_mail
 from mailbot.worker.sending import send_waiting
-from mailbot.worker.troubles import READING
-from mailbot.worker.visit import Visit
 
 
 def login_for(account: Account) -> Login:

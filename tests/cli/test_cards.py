@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime, timedelta
 
 from tests.mails import noon
-from tests.orders.facts import day, delivered, ordered, window
+from tests.orders.readings import day, delivered, ordered, window
 
 TODAY = ("--today", str(day(30)))
 HOSTILE = '=HYPERLINK("https://evil.example")\x1b[2J\u202e[bold]\nLamp'

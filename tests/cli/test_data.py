@@ -5,11 +5,11 @@ from contextlib import closing
 import pytest
 from sqlalchemy import MetaData, func, select
 
-from mailbot.orders.decisions import Decision
+from mailbot.domain.decision import Decision
 from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import Kind, Outbox, Outgoing
 from tests.mails import noon
-from tests.orders.facts import day, ordered, window
+from tests.orders.readings import day, ordered, window
 
 TODAY = day(10)
 

@@ -6,9 +6,9 @@ import pytest
 
 import mailbot.orders
 from mailbot.errors import MailbotError
-from mailbot.orders.catalog import load_catalog
-from mailbot.orders.dealing import Rules
-from tests.orders.facts import card, day, delivered, ordered, window
+from mailbot.orders.cards import Rules
+from mailbot.orders.deadlines.catalog import load_catalog
+from tests.orders.readings import card, day, delivered, ordered, window
 
 SHIPPED = Rules(load_catalog())
 NOVEMBER_10 = (date(2026, 11, 10) - day(0)).days

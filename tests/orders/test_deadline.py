@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from mailbot.orders.dealing import Rules
-from tests.orders.facts import SHOP, card, day, delivered, last_day, ordered, returned, said, shipped, window
+from mailbot.orders.cards import Rules
+from tests.orders.readings import SHOP, card, day, delivered, last_day, ordered, returned, said, shipped, window
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
-from mailbot.reading.facts import Mention
-from tests.orders.facts import card, cards, day, delivered, ordered, reading, refunded, said, shipped, window
+from mailbot.domain.notice import Mention
+from tests.orders.readings import card, cards, day, delivered, ordered, reading, refunded, said, shipped, window
 
 
 def by_id(found):

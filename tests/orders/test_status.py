@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from mailbot.orders.totals import totals_of
-from tests.orders.facts import cancelled, card, cards, day, delivered, last_day, ordered, refunded, returned, said
+from tests.orders.readings import cancelled, card, cards, day, delivered, last_day, ordered, refunded, returned, said
 
 ORDER = ordered(1, "1", items=["Lamp", "Rug", "Vase"], amount=100, currency="USD", last_days=[last_day(30)])
 

@@ -3,8 +3,8 @@ from decimal import Decimal
 
 import pytest
 
+from mailbot.domain.policy import LastDay, Window
 from mailbot.reading import evidence
-from mailbot.reading.facts import LastDay, Window
 from mailbot.reading.reader import examine
 from tests import mails
 from tests.reading.helpers import SENT, ZONE

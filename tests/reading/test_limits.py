@@ -6,9 +6,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from mailbot.domain.reading import Outcome, Reading
 from mailbot.reading import limits
-from mailbot.reading.facts import Outcome, Reading
-from mailbot.reading.language.folding import collapse
+from mailbot.reading.language.normalizing import collapse
 from mailbot.reading.language.vocabulary import phrases
 from mailbot.reading.reader import examine
 from tests import mails

@@ -4,7 +4,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from mailbot.reading.facts import Outcome
+from mailbot.domain.reading import Outcome
 from tests import mails
 from tests.reading.helpers import SENT, read, table
 

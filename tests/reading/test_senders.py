@@ -3,7 +3,7 @@ from email import message_from_bytes, policy
 
 import pytest
 
-from mailbot.reading.facts import Outcome
+from mailbot.domain.reading import Outcome
 from tests import mails
 from tests.reading.helpers import RECEIPT, SENT, read, reading_of
 

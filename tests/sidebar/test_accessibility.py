@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.mails import confirmation, shipping
 from tests.programs import missing
 from tests.sidebar.browser import button, link, paste, titles
-from tests.worker.scenes import day, expiring, order
+from tests.worker.helpers import day, expiring, order
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 FINDINGS = """async () => {

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from mailbot.web.addresses import pairing_link
 from tests.sidebar.browser import badge, button, link, paste, titles
-from tests.worker.scenes import eventually, expiring
+from tests.worker.helpers import eventually, expiring
 
 
 def test_one_paste_pairs_however_the_link_was_copied(start, panel, mailbot, receive):

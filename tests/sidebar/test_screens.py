@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.mails import confirmation, shipping
 from tests.sidebar.browser import button, link, titles
-from tests.worker.scenes import day, expiring, order, statuses
+from tests.worker.helpers import day, expiring, order, statuses
 
 
 def only_card(account):

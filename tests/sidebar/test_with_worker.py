@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.mails import confirmation
 from tests.sidebar.browser import badge, button, link, titles
-from tests.worker.scenes import day, eventually, expiring, order, reply, statuses
+from tests.worker.helpers import day, eventually, expiring, order, reply, statuses
 
 
 def test_marking_an_order_returned_and_undoing_it_moves_label_and_badge(open_panel, panel, sandbox):

@@ -9,12 +9,12 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mailbot.accounts import Accounts
-from mailbot.conversation.commands import run_commands
+from mailbot.accounts.registry import Accounts
+from mailbot.commands.run import run_commands
 from mailbot.settings import load_settings
 from mailbot.store.database import DATABASE_FILE
 from mailbot.worker.once import run_once
-from tests.conversation.household import owner_mail
+from tests.household import owner_mail
 from tests.mails import confirmation, delivery, noon, refund, shipping
 from tests.servers.gmail import Sandbox
 

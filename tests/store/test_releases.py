@@ -9,7 +9,7 @@ from importlib.metadata import version
 import pytest
 from sqlalchemy import update
 
-from mailbot.conversation.schedule import queue_due_mail
+from mailbot.digest.schedule import queue_due_mail
 from mailbot.store.database import DATABASE_FILE
 from mailbot.store.tables import accounts
 from tests.mails import noon

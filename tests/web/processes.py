@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 import httpx2
 
-from tests.worker.scenes import eventually
+from tests.worker.helpers import eventually
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import pytest
 from mailbot.store.health import NEEDS_LOGIN
 from tests.mails import confirmation, delivery
 from tests.web.conftest import bearer
-from tests.worker.scenes import day, expiring, order, statuses
+from tests.worker.helpers import day, expiring, order, statuses
 
 OTHER_SHOP = "Tern Audio <orders@ternaudio.example>"
 

@@ -11,7 +11,7 @@ import pytest
 from mailbot.resources import EXTENSION
 from tests.web.conftest import client_for
 from tests.web.processes import running, wait_for_api
-from tests.worker.scenes import eventually, expiring
+from tests.worker.helpers import eventually, expiring
 
 pytestmark = pytest.mark.usefixtures("port")
 

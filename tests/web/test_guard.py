@@ -8,10 +8,10 @@ import pytest
 
 from mailbot.store.database import DATABASE_FILE
 from mailbot.web.addresses import extension_origin
-from mailbot.web.allowance import Allowance
 from mailbot.web.guard import MAX_BODY_BYTES
+from mailbot.web.rate_limit import Allowance
 from tests.web.conftest import bearer
-from tests.worker.scenes import expiring, statuses
+from tests.worker.helpers import expiring, statuses
 
 READS = ["orders", "orders/48213", "status", "sidebar/glance", "sidebar/lists", "sidebar/orders/48213"]
 

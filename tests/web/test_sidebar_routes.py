@@ -4,11 +4,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from mailbot.intake import RawMail, read_for
-from mailbot.orders.decisions import Action, Decision
+from mailbot.domain.decision import Action, Decision
+from mailbot.domain.message import RawMail
+from mailbot.ingest import read_for
 from tests.mails import confirmation, shipping
 from tests.web.conftest import bearer
-from tests.worker.scenes import day, expiring, order, statuses
+from tests.worker.helpers import day, expiring, order, statuses
 
 
 def written(offset):

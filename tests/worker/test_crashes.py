@@ -7,7 +7,7 @@ import pytest
 
 from mailbot.worker.once import run_once
 from tests.servers import gmail
-from tests.worker.scenes import (
+from tests.worker.helpers import (
     answers,
     at_rest,
     chatter,

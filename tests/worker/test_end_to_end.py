@@ -5,9 +5,9 @@ from datetime import timedelta
 
 import pytest
 
-from tests.conversation.household import owner_mail, quoted, text_of
+from tests.household import owner_mail, quoted, text_of
 from tests.mails import confirmation, delivery, shipping
-from tests.worker.scenes import answers, at_rest, day, digests, eventually, expiring, order, reply, statuses
+from tests.worker.helpers import answers, at_rest, day, digests, eventually, expiring, order, reply, statuses
 
 
 @pytest.mark.parametrize("oauth", [False, True], ids=["password", "xoauth2"])

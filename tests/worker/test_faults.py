@@ -8,14 +8,14 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from mailbot.conversation.commands import run_commands
+from mailbot.commands.run import run_commands
 from mailbot.mail.faults import BusyError, LoginRefusedError, MailError, RefusedError
 from mailbot.store.database import DATABASE_FILE
 from mailbot.worker.once import run_once
-from mailbot.worker.troubles import Backoff
-from tests.conversation.household import text_of
+from mailbot.worker.retry import Backoff
+from tests.household import text_of
 from tests.servers import gmail
-from tests.worker.scenes import (
+from tests.worker.helpers import (
     answers,
     asked_over_http,
     at_rest,

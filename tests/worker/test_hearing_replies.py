@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.worker.scenes import answers, at_rest, eventually, order, reply, statuses
+from tests.worker.helpers import answers, at_rest, eventually, order, reply, statuses
 
 
 @pytest.mark.parametrize("has_all_mail", [True, False])

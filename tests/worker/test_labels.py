@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime, timedelta
 
-from mailbot.conversation.commands import run_commands
+from mailbot.commands.run import run_commands
 from mailbot.mail.folders import LABEL
 from mailbot.worker.once import run_once
 from tests.servers import gmail
-from tests.worker.scenes import at_rest, chatter, eventually, expiring, order, problems, statuses
+from tests.worker.helpers import at_rest, chatter, eventually, expiring, order, problems, statuses
 
 LABELLED = ["Order #48213 confirmed"]
 

@@ -7,8 +7,8 @@ import pytest
 
 from mailbot.mail.bodies import MOST_TEXT, WHOLE_UP_TO
 from mailbot.worker.once import run_once
-from tests.conversation.household import text_of
-from tests.worker.scenes import answers, at_rest, order, problems, reply, statuses
+from tests.household import text_of
+from tests.worker.helpers import answers, at_rest, order, problems, reply, statuses
 
 HEAD = b"From: orders@aldergoods.example\nSubject: Order #666 confirmed\nMIME-Version: 1.0\n"
 HTML = HEAD + b"Content-Type: text/html\n\n"
@@ -61,7 +61,7 @@ def test_big_mail_of_any_odd_shape_holds_up_no_other(dovecot, connect):
 
 
 def test_headers_that_trip_over_a_bug_are_left_to_the_reader(sandbox, connect, monkeypatch, caplog):
-    monkeypatch.setattr("mailbot.worker.finding.worth_fetching", lambda header: header.no_such_thing)
+    monkeypatch.setattr("mailbot.worker.searching.worth_fetching", lambda header: header.no_such_thing)
     sandbox.deliver(order())
     run_once(account := connect(sandbox))
     assert list(statuses(account)) == ["48213"]

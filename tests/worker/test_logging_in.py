@@ -9,7 +9,7 @@ from mailbot.mail.smtp import try_smtp
 from mailbot.sandbox.loopback import free_port
 from mailbot.worker.once import run_once
 from tests.servers import gmail
-from tests.worker.scenes import order, problems, statuses
+from tests.worker.helpers import order, problems, statuses
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from mailbot.sandbox.loopback import free_port
-from tests.worker.scenes import answers, asked_over_http, digests, eventually, expiring, logged, reply
+from tests.worker.helpers import answers, asked_over_http, digests, eventually, expiring, logged, reply
 
 PROCFILE = Path(__file__).parents[2] / "Procfile"
 

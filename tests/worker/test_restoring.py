@@ -1,8 +1,8 @@
 """The worker after a restore: the mailbox has moved on since the backup."""
 
-from mailbot.conversation.commands import run_commands
+from mailbot.commands.run import run_commands
 from mailbot.worker.once import run_once
-from tests.worker.scenes import day, order, reply, statuses
+from tests.worker.helpers import day, order, reply, statuses
 
 
 def test_later_mail_is_read_again_but_nothing_is_obeyed_or_sent_again(sandbox, connect, mailbot, tmp_path):

@@ -5,14 +5,14 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from pydantic import SecretStr
 
-from mailbot.accounts import Accounts
+from mailbot.accounts.registry import Accounts
 from mailbot.settings import Settings, load_settings
 from mailbot.store.locks import AccountLock
 from mailbot.worker.once import run_once
-from tests.conversation.household import owner_mail, text_of
+from tests.household import owner_mail, text_of
 from tests.servers import gmail
 from tests.servers.gmail import Sandbox
-from tests.worker.scenes import eventually, expiring, order, problems, reply, statuses
+from tests.worker.helpers import eventually, expiring, order, problems, reply, statuses
 
 
 @pytest.fixture

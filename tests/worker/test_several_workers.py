@@ -5,7 +5,7 @@ from sqlalchemy import text
 from mailbot.store.locks import AccountLock
 from mailbot.worker.once import run_once
 from tests.servers import gmail
-from tests.worker.scenes import answers, at_rest, eventually, expiring, logged, order, problems, reply
+from tests.worker.helpers import answers, at_rest, eventually, expiring, logged, order, problems, reply
 
 
 def test_workers_that_start_together_send_one_digest(either_database, sandbox, connect, start_process):

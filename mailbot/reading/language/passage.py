@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.folding import fold
+from mailbot.reading.language.normalizing import fold
 from mailbot.reading.language.tagging import Tag, find_tags
 from mailbot.reading.language.vocabulary import any_of, listed, numbered
 

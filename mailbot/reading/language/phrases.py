@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.folding import LETTER, fold
+from mailbot.reading.language.normalizing import LETTER, fold
 
 _TOKEN = re.compile(r"\.\.\.|[()\[\]|^$#]|\*?[^\W\d_]+\*?|\d+")
 _LIST = re.compile(r"\{(\w+)\}")

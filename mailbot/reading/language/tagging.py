@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.folding import LETTER
+from mailbot.reading.language.normalizing import LETTER
 from mailbot.reading.language.phrases import Phrase
 from mailbot.reading.language.vocabulary import languages, phrases
 

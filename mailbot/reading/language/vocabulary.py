@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.folding import fold
+from mailbot.reading.language.normalizing import fold
 from mailbot.reading.language.phrases import Phrase, split_phrases
 
 DATA = Path(__file__).parent.parent / "data"

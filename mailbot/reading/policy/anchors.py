@@ -2,7 +2,7 @@
 
 import re
 
-from mailbot.reading.facts import Anchor
+from mailbot.domain.policy import Anchor
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
 

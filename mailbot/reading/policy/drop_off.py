@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mailbot.reading.facts import Window
+from mailbot.domain.policy import Window
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.durations import Duration, find_durations
 from mailbot.reading.language.passage import Passage

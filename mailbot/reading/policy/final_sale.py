@@ -1,10 +1,10 @@
 """Whether "final sale" is said of this order, and not of some category."""
 
-from mailbot.reading.fields.items import Item
+from mailbot.reading.extract.items import Item
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.dates import find_dates
 from mailbot.reading.language.durations import find_durations
-from mailbot.reading.language.folding import collapse
+from mailbot.reading.language.normalizing import collapse
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.limits import MAX_QUOTE_CHARACTERS
 from mailbot.reading.policy.quotes import quote_around

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from mailbot.reading.facts import LastDay
+from mailbot.domain.policy import LastDay
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.dates import WrittenDate, find_dates
 from mailbot.reading.language.passage import Passage

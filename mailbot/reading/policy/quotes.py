@@ -3,7 +3,7 @@
 import re
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.folding import collapse
+from mailbot.reading.language.normalizing import collapse
 from mailbot.reading.language.passage import MASK, Passage
 from mailbot.reading.limits import MAX_QUOTE_CHARACTERS
 

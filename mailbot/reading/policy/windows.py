@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mailbot.reading.facts import Anchor, Window
+from mailbot.domain.policy import Anchor, Window
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.durations import Duration, find_durations
 from mailbot.reading.language.passage import Passage

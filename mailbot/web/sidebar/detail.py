@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import date
 
-from mailbot.account import Account
-from mailbot.conversation.views import CardView, Reply
-from mailbot.orders.card import Card
-from mailbot.orders.decisions import Action
+from mailbot.accounts.account import Account
+from mailbot.domain.card import Card
+from mailbot.domain.decision import Action
+from mailbot.views.card import CardView, Reply
 from mailbot.web.sidebar.highlight import QuotePart, highlighted
 from mailbot.web.sidebar.lists import Row, row_of
 from mailbot.wording import full_day

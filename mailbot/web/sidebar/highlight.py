@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mailbot.orders.card import Card, DeadlineSource
+from mailbot.domain.card import Card, DeadlineSource
 from mailbot.reading.language.dates import find_dates
 from mailbot.reading.language.durations import find_durations
 from mailbot.reading.language.passage import Passage, Span

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from datetime import date
 
-from mailbot.account import Account
-from mailbot.conversation.digest import MAY_HAVE_CLOSED_DAYS, is_on_its_eve
-from mailbot.conversation.finding import is_recent
-from mailbot.conversation.shops import shop_in
-from mailbot.conversation.views import CardView, by_urgency
-from mailbot.orders.card import Card, Status
-from mailbot.orders.counting import EVENT_NAMES
-from mailbot.orders.decisions import Decision, preferences_from, shop_handle
+from mailbot.accounts.account import Account
+from mailbot.commands.shop_names import shop_in
+from mailbot.digest.contents import MAY_HAVE_CLOSED_DAYS, is_on_its_eve
+from mailbot.domain.card import Card, Status
+from mailbot.domain.decision import Decision, preferences_from
+from mailbot.domain.shop import shop_handle
+from mailbot.orders.deadlines.counting import EVENT_NAMES
 from mailbot.orders.totals import sums_text, totals_of
+from mailbot.views.card import CardView, by_urgency
 from mailbot.web.search import searchable
 from mailbot.wording import count, short_day
 
@@ -92,7 +92,7 @@ def _heading_for(card: Card, today: date) -> str | None:
         return _EXPIRING
     if card.is_open and card.return_by_date:
         return _ACTIVE
-    if card.refund.awaited_since and is_recent(card, today):
+    if card.refund.awaited_since and card.is_recent(today):
         return _AWAITED
     return _LAPSED if card.may_have_closed and (card.days_remaining or 0) >= -MAY_HAVE_CLOSED_DAYS else None
 

@@ -7,8 +7,8 @@ from fastapi import APIRouter
 from mailbot.web.guard import Caller
 from mailbot.web.search import one_card
 from mailbot.web.sidebar.detail import Detail, detail_of
-from mailbot.web.sidebar.glance import Glance, glance_at
 from mailbot.web.sidebar.lists import Lists, lists_of
+from mailbot.web.sidebar.summary import Glance, glance_at
 
 routes = APIRouter(prefix="/api/sidebar", include_in_schema=False)
 

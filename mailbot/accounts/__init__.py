@@ -1,0 +1,1 @@
+"""An account's settings and data, and the list of accounts."""

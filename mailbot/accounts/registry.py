@@ -1,0 +1,124 @@
+"""Finding, creating and erasing accounts, and what `login` saves for them."""
+
+import json
+import secrets
+from typing import Any
+
+from pydantic import SecretStr, TypeAdapter
+from sqlalchemy import Row, delete, insert, select, text, update
+
+from mailbot.accounts.account import Account
+from mailbot.errors import MailbotError
+from mailbot.settings import CONNECTION, CREDENTIALS, Settings
+from mailbot.store.database import Database
+from mailbot.store.secrets import WrongKeyError, seal, unseal
+from mailbot.store.tables import accounts
+
+
+class Accounts:
+    def __init__(self, settings: Settings, database: Database | None = None) -> None:
+        self.settings, self.database = settings, database or Database.open(settings)
+
+    def all(self) -> list[Account]:
+        """As they are now: call it again to notice a login or logout."""
+        if self.settings.address:
+            self._ensure(self.settings.address)
+        rows = self._rows()
+        return [self._account(row, is_only=len(rows) == 1) for row in rows]
+
+    def choose(self, address: str | None = None, *, create: bool = False) -> Account:
+        """The account named, else MAILBOT_ADDRESS's, else the only one, else a new local one."""
+        address = address.strip().lower() if address else self.settings.address
+        if (address and create) or not (address or self._rows()):
+            self._ensure(address)
+        known = self.all()
+        chosen = [account for account in known if address in (None, account.address)]
+        if len(chosen) == 1:
+            return chosen[0]
+        listed = ", ".join(account.address for account in known if account.address)
+        if chosen:
+            raise MailbotError(f"There are several accounts ({listed}): choose one with --account ADDRESS.")
+        raise MailbotError(
+            f"There is no account {address}: run `mailbot login`" + (f", or choose from {listed}." if listed else ".")
+        )
+
+    def save_login(self, settings: Settings) -> Account:
+        """Keeps the connection settings, encrypted, and the zone for `settings.address`."""
+        saved = {name: _plain(value) for name in CONNECTION if (value := getattr(settings, name)) is not None}
+        with self.database.transaction() as connection:
+            self._ensure(settings.address)
+            values = {"sealed_settings": seal(json.dumps(saved), self.settings), "timezone": settings.timezone}
+            connection.execute(update(accounts).filter_by(address=settings.address).values(values))
+        return self.choose(settings.address)
+
+    def drop_login(self, account: Account) -> None:
+        with self.database.transaction() as connection:
+            connection.execute(update(accounts).filter_by(account_id=account.id).values(sealed_settings=None))
+
+    def renew_api_token(self, account: Account) -> Account:
+        with self.database.transaction() as connection:
+            connection.execute(update(accounts).filter_by(account_id=account.id).values(api_token=_new_api_token()))
+        renewed = next(each for each in self.all() if each.id == account.id)
+        if renewed.api_token == account.api_token:
+            raise MailbotError("MAILBOT_API_TOKEN sets this account's token: change it there, and restart the worker.")
+        return renewed
+
+    def erase(self, account: Account) -> None:
+        with self.database.transaction() as connection:
+            connection.execute(delete(accounts).filter_by(account_id=account.id))
+        if self.database.is_sqlite:
+            with self.database.engine.connect() as connection:  # old pages linger in the write-ahead log
+                connection.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))
+
+    def _rows(self) -> list[Row[*tuple[Any, ...]]]:
+        with self.database.reading() as connection:
+            return list(connection.execute(select(accounts).order_by("account_id")))
+
+    def _ensure(self, address: str | None) -> None:
+        """The first address adopts the local account, with all that was imported into it."""
+        if any(row.address == address for row in self._rows()):
+            return
+        with self.database.transaction() as connection:
+            if not self.database.is_sqlite:
+                connection.execute(text("LOCK TABLE accounts IN SHARE ROW EXCLUSIVE MODE"))
+            addresses = [row.address for row in self._rows()]
+            if address in addresses:
+                return
+            if None in addresses:
+                connection.execute(update(accounts).filter_by(address=None).values(address=address))
+            else:
+                tokens = {"reply_token": secrets.token_hex(10), "api_token": _new_api_token()}
+                connection.execute(insert(accounts).values(address=address, revision=0, **tokens))
+
+    def _account(self, row: Row[*tuple[Any, ...]], *, is_only: bool) -> Account:
+        """The environment wins for the account that it is about. Any other has only what its login saved."""
+        shared, login_error = self.settings, None
+        try:
+            saved = json.loads(unseal(row.sealed_settings, shared)) if row.sealed_settings else {}
+        except WrongKeyError as error:
+            saved, login_error = {}, str(error)
+        fields = Settings.model_fields
+        values = {name: fields[name].default for name in CONNECTION}
+        values |= {
+            name: TypeAdapter(fields[name].rebuild_annotation()).validate_python(value) for name, value in saved.items()
+        }
+        values |= {"address": row.address, "timezone": row.timezone or shared.timezone}
+        is_meant = row.address == shared.address or (is_only and not shared.address)
+        if is_meant:
+            given = shared.model_fields_set & {*CONNECTION, "timezone"}
+            values |= {
+                name: getattr(shared, name) for name in given | (CREDENTIALS if shared.has_credentials else set())
+            }
+        api_token = shared.api_token.get_secret_value() if is_meant and shared.api_token else row.api_token
+        settings = shared.model_copy(update=values)
+        return Account(row.account_id, row.address, settings, self.database, row.reply_token, api_token, login_error)
+
+
+def _new_api_token() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, SecretStr):
+        return value.get_secret_value()
+    return value if isinstance(value, int) else str(value)

@@ -1,0 +1,35 @@
+"""What came of a text's commands, line by line."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from mailbot.domain.card import Card
+
+
+class Display(StrEnum):
+    """What is shown under a result's message."""
+
+    ROWS = "rows"  # a line for each of its cards
+    FULL = "full"  # its card with all the evidence
+    HELP = "help"
+
+
+@dataclass(frozen=True)
+class Result:
+    message: str
+    cards: tuple[Card, ...] = ()  # as they are afterwards, or the candidates when several fit
+    undo: str | None = None  # the command that takes it back
+    display: Display = Display.ROWS
+    done: bool = True
+    suggestion: str | None = None  # the nearest command to a line that was not understood
+    line: str = ""
+
+
+@dataclass(frozen=True)
+class Answer:
+    results: tuple[Result, ...]
+    text: str  # all of it, fit for a terminal
+
+    @property
+    def ok(self) -> bool:
+        return all(result.done for result in self.results)

@@ -1,0 +1,67 @@
+"""What every command works with: an account's cards on one day."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from mailbot.accounts.account import Account
+from mailbot.commands.matching import find_card, find_cards
+from mailbot.commands.shop_names import find_shop, shop_in
+from mailbot.commands.typed_dates import Dates, Leaning
+from mailbot.commands.verbs import USAGE, Verb
+from mailbot.domain.card import Card
+from mailbot.domain.decision import Action, Decision
+from mailbot.domain.shop import Shop
+from mailbot.errors import MailbotError
+
+_LONGEST_DATE = 6  # words, as in "Friday the 30th of January 2026"
+_BEFORE_DATE = re.compile(r"(?: (?:is|was|to|on|by|until|till|for|[-–—=]))+$|[,:]$", re.IGNORECASE)
+
+
+class UsageError(MailbotError):
+    def __init__(self, verb: Verb) -> None:
+        super().__init__(f'Write it as "{USAGE[verb].form}".')
+
+
+@dataclass(frozen=True)
+class Desk:
+    account: Account
+    today: date
+    dates: Dates
+
+    def cards(self) -> list[Card]:
+        return self.account.ledger.cards(self.today)
+
+    def card(self, text: str) -> Card:
+        return find_card(self.cards(), text, self.today)
+
+    def several(self, text: str) -> list[Card]:
+        return find_cards(self.cards(), text, self.today)
+
+    def cards_of(self, *refs: str) -> tuple[Card, ...]:
+        wanted = set(refs)
+        return tuple(card for card in self.cards() if not wanted.isdisjoint(card.refs))
+
+    def cards_from(self, shop: Shop) -> list[Card]:
+        return [card for card in self.cards() if card.shop.answers_to(shop.key)]
+
+    def shop(self, text: str) -> Shop:
+        ledger = self.account.ledger
+        ignored = map(shop_in, ledger.preferences().ignored.values())
+        return find_shop(text, [*ignored, *(card.shop for card in self.cards())], ledger.rules.catalog)
+
+    def split_date(self, text: str, leaning: Leaning) -> tuple[str, date | None]:
+        """What stands before the date that the text ends with, and that date."""
+        words = text.split()
+        for place in range(max(1, len(words) - _LONGEST_DATE), len(words)):
+            if day := self.dates.read(" ".join(words[place:]), leaning):
+                return _BEFORE_DATE.sub("", " ".join(words[:place])), day
+        return text, None
+
+    def decision(self, action: Action, **details: object) -> Decision:
+        return Decision.model_validate({"action": action, "made_on": self.today} | details)
+
+    def decide(self, action: Action, cards: list[Card], **details: object) -> tuple[Card, ...]:
+        """Stores one command's decision about each card, and returns the cards as they then are."""
+        self.account.ledger.decide(*(self.decision(action, refs=card.refs, **details) for card in cards))
+        return self.cards_of(*(ref for card in cards for ref in card.refs))

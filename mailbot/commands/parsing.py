@@ -1,0 +1,133 @@
+"""Typed text to commands. A line must open with its verb, so nothing is ever guessed from the middle of a sentence."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from mailbot.commands.verbs import ONLY_ANSWERING, SPELLINGS, USAGE, WITH_FREE_TEXT, WITHOUT_ARGUMENT, Verb
+from mailbot.errors import MailbotError
+from mailbot.wording import one_line
+
+MAX_CHARACTERS = 20_000
+MAX_LINE = 2_000
+MAX_COMMANDS = 50
+
+QUOTES = "\"'“”„‘’«»`"
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff\ufffc"))
+_GREETING = r"hi|hello|hey|ok|okay|yes|yep|great|please|pls"
+_THANKS = (
+    r"thanks(?: a lot| so much)?|thank you(?: very much)?|many thanks|thx|cheers|danke|merci|gracias|grazie|bedankt"
+)
+_CLOSING = (
+    r"(?:(?:best|kind|warm) )?(?:regards|wishes)|best|(?:viele|liebe|mit freundlichen) gr\w+|cordialement"
+    r"|(?:un )?saludos?|(?:cordiali )?saluti|groet(?:en|jes)?|met vriendelijke groet(?:en)?"
+)
+_SUBJECT = r"i(?:['’]?ve|['’]?m| have| am)?|we(?:['’]ve| have)?|just|already|also|and|then|now"
+_VERB = "|".join(sorted(SPELLINGS, key=len, reverse=True))
+# "I'll keep it" is a decision, but "I'll have returned it" is only a plan.
+_OPENING = rf"(?:(?:{_GREETING}|{_THANKS}|{_SUBJECT})[\s,.!]+){{0,5}}(?:i(?:['’]?ll| will) (?=keep\b))?"
+
+_COMMAND = re.compile(
+    rf"{_OPENING}[*_{QUOTES}]*(?P<partly>part(?:ial)?ly (?=returned))?(?P<verb>{_VERB})(?![\w'’-])[\s:*]*(?P<rest>.*)",
+    re.IGNORECASE,
+)
+_BULLET = re.compile(rf"^(?:[-–—*•] ?|\d\d?[.)] )?[{QUOTES}]?")
+_NEXT_COMMAND = re.compile(rf"(?:[.;!,]| and) (?={_OPENING}(?:{_VERB})\b)", re.IGNORECASE)
+_COURTESY_AT_END = re.compile(rf"[\s,.!;–—-]{{1,5}}(?:{_THANKS}|please|pls)$", re.IGNORECASE)
+_DECORATION_AT_END = re.compile(r"(?<=[\w€£$])(\)?)[^\w€£$]*$")
+_SIGN_OFF = re.compile(rf"(?:{_THANKS}|{_CLOSING})(?:[,.!] ?\w+)?", re.IGNORECASE)
+_SMALL_TALK = re.compile(rf"(?:(?:{_GREETING}|{_THANKS}|there|return watch)\W*)+|\W*", re.IGNORECASE)
+_DOUBT = re.compile(r"\b(?:not|no|never|yet|dont|havent|didnt|maybe|if|unless)\b|n['’]t\b", re.IGNORECASE)
+_QUESTION = re.compile(r"[?¿？]")
+
+
+class TooMuchTextError(MailbotError):
+    """The text is past a limit, so none of it is carried out."""
+
+
+@dataclass(frozen=True)
+class Command:
+    line: str
+    verb: Verb
+    rest: str  # what follows the verb
+
+
+@dataclass(frozen=True)
+class Unclear:
+    line: str
+    reason: str
+    suggestion: str | None = None
+
+
+def parse(text: str) -> list[Command | Unclear]:
+    if len(text) > MAX_CHARACTERS:
+        raise TooMuchTextError(f"That is over {MAX_CHARACTERS:,} characters, so nothing changed. Send a shorter text.")
+    parsed: list[Command | Unclear] = []
+    is_signed_off = False
+    for line in _lines(text):
+        if len(line) > MAX_LINE:
+            parsed.append(Unclear(line, f"This line is over {MAX_LINE:,} characters. Write a shorter one."))
+        elif _SIGN_OFF.fullmatch(_bare(line)) and not _COMMAND.search(line):
+            is_signed_off = bool(parsed)
+        elif commands := _commands_in(line):
+            parsed += commands
+        elif not _SMALL_TALK.fullmatch(line) and (not is_signed_off or _nearest(line)):
+            parsed.append(_unclear(line))
+    if len(parsed) > MAX_COMMANDS:
+        raise TooMuchTextError(f"That is over {MAX_COMMANDS} commands, so nothing changed. Send them in smaller parts.")
+    return parsed
+
+
+def _lines(text: str) -> Iterator[str]:
+    storable = text.encode(errors="replace").decode()  # a shell can pass on half a character
+    return filter(None, map(one_line, storable.translate(_INVISIBLE).splitlines()))
+
+
+def _bare(text: str) -> str:
+    """Without closing punctuation, quotes and smileys."""
+    return _DECORATION_AT_END.sub(r"\1", text)
+
+
+def _commands_in(line: str) -> list[Command]:
+    """A line holds several when each of its sentences is one."""
+    if not (whole := _command(line)):
+        return []
+    if whole.verb in WITH_FREE_TEXT or _QUESTION.search(line):
+        return [whole]
+    sentences = [_command(sentence) for sentence in _NEXT_COMMAND.split(line)]
+    commands = [command for command in sentences if command]
+    return commands if len(commands) == len(sentences) else [whole]
+
+
+def _command(line: str) -> Command | None:
+    unmarked = _BULLET.sub("", line)
+    if not (match := _COMMAND.fullmatch(unmarked)) or not (verb := SPELLINGS.get(match["verb"].casefold())):
+        return None
+    if verb is Verb.NOTE:
+        return Command(line, verb, match["rest"].rstrip(QUOTES) if line[0] in QUOTES else match["rest"])
+    if _QUESTION.search(line) and verb not in ONLY_ANSWERING:
+        return None
+    rest = _bare(_COURTESY_AT_END.sub("", _bare(f"x {match['rest']}")))[2:]
+    if verb in WITHOUT_ARGUMENT and not re.fullmatch(r"(?i)(?:(?:the|my) )?(?:digests?|orders|all|me)?", rest):
+        return None
+    return Command(line, verb, f"{rest} partly" if match["partly"] else rest)
+
+
+def _unclear(line: str) -> Unclear:
+    if _QUESTION.search(line) or _DOUBT.search(line):
+        return Unclear(line, "This reads as a question or a denial, so nothing changed.", Verb.LIST.value)
+    return Unclear(line, "I did not understand this, so nothing changed.", _nearest(line) or Verb.HELP.value)
+
+
+def _nearest(line: str) -> str | None:
+    """The line with the word most like a verb corrected and moved to the front."""
+    words = _bare(line).split()[:12]
+    if " ".join(words).casefold() in ("stop", "unsubscribe"):
+        return Verb.PAUSE.value
+    for place, word in enumerate(words):
+        if close := get_close_matches(word.casefold(), SPELLINGS, n=1, cutoff=0.72 if place == 0 else 0.82):
+            verb = SPELLINGS[close[0]]
+            rest = "" if verb in WITHOUT_ARGUMENT else " ".join(words[place + 1 :] or words[:place])
+            return f"{verb} {rest}" if rest else USAGE[verb].form.partition(" [")[0]
+    return None

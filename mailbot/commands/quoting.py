@@ -1,0 +1,91 @@
+"""What the owner typed in a reply, without the quoted mail and the signature."""
+
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from mailbot.views.links import BOT_NAME
+
+_MOST_HTML = 200_000  # characters; what was typed comes first
+_MOST_TAGS = 5_000  # building a tree takes quadratic time when they are all nested
+_LONGEST_ATTRIBUTION = 400
+_WRAPPED_AT = 60
+
+_QUOTE_BEGINS = re.compile(
+    r"[>|]|--$|-{2,} ?\w.{0,60}-{2,}$|[-_]{5,}$"
+    r"|\*?(?:From|Von|De|Da|Van) ?:"
+    rf"|\*?(?-i:{BOT_NAME})\*?(?:$| ?[^\w\s,:]| key )"
+    r"|Begin forwarded message",
+    re.IGNORECASE,
+)
+_WROTE = re.compile(r"\b(?:wrote|writes|schrieb|a écrit|escribió|ha scritto|schreef|geschreven)\b", re.IGNORECASE)
+_DATED_OPENING = re.compile(r"(?:On|Am|Le|El|Il|Op) .*\d")
+_YEAR_AND_TIME = re.compile(r"(?=.*20\d\d).*\d:\d\d")
+_APP_SIGNATURE = re.compile(
+    r"(?:sent (?:from|with|via|using)|get outlook|von meinem|gesendet (?:von|mit)|diese nachricht wurde von"
+    r"|envoyé (?:de|depuis|à partir|avec)|obtenir outlook|télécharger outlook|enviado (?:desde|con)|obtener outlook"
+    r"|inviato (?:da|dal|con)|ottieni outlook|scarica outlook|verstuurd (?:vanaf|met)|verzonden (?:vanaf|vanuit|met)"
+    r"|outlook (?:für|voor|for))\b",
+    re.IGNORECASE,
+)
+
+_QUOTE_CONTAINERS = (
+    "blockquote, hr, .gmail_quote, .gmail_signature, .yahoo_quoted, .protonmail_quote, .moz-cite-prefix,"
+    ".moz-signature, #divRplyFwdMsg, #OLK_SRC_BODY_SECTION, #Signature, #return-watch, div[style*='border-top']"
+)
+_BLOCKS = frozenset({"br", "div", "p", "li", "tr", "table", "pre", "h1", "h2", "h3", "h4"})
+
+
+def typed_text(plain: str, html: str, *, sender_name: str = "", is_flowed: bool = False) -> str:
+    if is_flowed:
+        plain = re.sub(rf"(?m)^([^>\r\n].{{{_WRAPPED_AT},}} )\r?\n(?=[^>\r\n])", r"\1", plain)
+    from_plain, from_html = _above_quote(plain), _above_quote(_html_above_quote(html))
+    # Apps wrap long lines in the plain part only, so the HTML part knows where the owner ended a line.
+    return _above_name(from_html if from_plain.split() in ([], from_html.split()) else from_plain, sender_name)
+
+
+def _above_name(text: str, name: str) -> str:
+    """A line with only the sender's name opens a signature."""
+    lines, names = text.splitlines(), {name.casefold(), *name.casefold().split()[:1]} - {""}
+    signed = (place for place, line in enumerate(lines) if place and line.lstrip("-–—/ ").casefold() in names)
+    return "\n".join(lines[: next(signed, None)])
+
+
+def _above_quote(text: str) -> str:
+    lines = [" ".join(line.replace("\ufeff", "").split()) for line in text.splitlines()]
+    end = next((place for place, line in enumerate(lines) if _QUOTE_BEGINS.match(line)), len(lines))
+    end = next((place for place in range(end) if _is_attribution(lines[place : place + 3])), end)
+    return "\n".join(line for line in lines[:end] if not _APP_SIGNATURE.match(line)).strip()
+
+
+def _is_attribution(lines: list[str]) -> bool:
+    """Whether "On …, Sam wrote:" starts at the first line. It may wrap, and be in any language."""
+    first = lines[0][:_LONGEST_ATTRIBUTION]
+    if first.endswith(":") and (_WROTE.search(first) or "@" in first):
+        return True
+    is_dated = _DATED_OPENING.match(first) or _YEAR_AND_TIME.match(first)
+    return bool(is_dated) and any(line.endswith(":") for line in lines)
+
+
+def _html_above_quote(html: str) -> str:
+    tree = LexborHTMLParser("<".join(html[:_MOST_HTML].split("<", _MOST_TAGS + 1)[: _MOST_TAGS + 1]))
+    tree.strip_tags(["head", "style", "script"])
+    quote = tree.css_first(_QUOTE_CONTAINERS)
+    return "".join(_texts(tree.body, quote.mem_id if quote else None)) if tree.body else ""
+
+
+def _texts(root: LexborNode, stop: int | None) -> Iterator[str]:
+    pending: list[LexborNode | str] = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, str):
+            yield node
+        elif node.mem_id == stop:
+            return
+        elif node.is_text_node:
+            text = node.text_content or ""
+            yield text if node.parent and node.parent.tag == "pre" else re.sub(r"\s+", " ", text)
+        else:
+            edge = "\n" if node.tag in _BLOCKS else ""
+            pending += [edge, *reversed(list(node.iter(include_text=True))), edge]

@@ -1,0 +1,177 @@
+"""Who may command the bot by mail, and obeying each such mail once."""
+
+import hashlib
+import logging
+import re
+from contextlib import suppress
+from datetime import datetime, timedelta
+from enum import Enum, auto
+
+from fast_mail_parser import ParseError, PyMail, parse_email
+
+from mailbot.accounts.account import Account
+from mailbot.commands.answer import Answer, Display
+from mailbot.commands.quoting import typed_text
+from mailbot.commands.rendering import answer_bodies
+from mailbot.commands.run import run_commands
+from mailbot.digest.contents import warning_topic
+from mailbot.store.outbox import ID_HEADER, Kind
+from mailbot.store.replies import Fate, Replies
+from mailbot.views.calendar import calendar_of, firm_day
+from mailbot.views.card import days_to_close
+from mailbot.views.links import BOT_NAME, GMAIL_DOMAINS
+from mailbot.views.outgoing import Letter, queue
+
+log = logging.getLogger(__name__)
+
+# An auto-responder that does not declare itself is cut off after this many answers.
+MOST_FRUITLESS = 5
+_FRUITLESS_PERIOD = timedelta(hours=24)
+_LONGEST_THREAD = 20
+_OLDEST_REPLY = timedelta(60)
+
+_ROBOT_HEADERS = (ID_HEADER, "X-Autoreply", "X-Autorespond", "List-Id", "X-Failed-Recipients")
+HEADERS = (
+    *("From", "To", "Subject", "In-Reply-To", "References"),
+    *("Auto-Submitted", "Precedence", "Return-Path", *_ROBOT_HEADERS),
+)
+_ROBOT_SUBJECT = re.compile(
+    r"auto(?:matic)?[ -]?(?:reply|response)|auto:|out of (?:the )?office|undeliver|automatische? antwoo?r[td]"
+    r"|abwesen|réponse automatique|respuesta automática|risposta automatica",
+    re.IGNORECASE,
+)
+_MESSAGE_ID = re.compile(r"<(?![^>]*=\?)[!-;=?-~]{1,500}>")
+
+
+class Handling(Enum):
+    COMMAND = auto()  # obeyed, now or before
+    STRAY = auto()  # it has the token but is not in Sent
+    SKIP = auto()  # the bot's own, an automatic answer to it, or a digest sent on to someone else
+    READ = auto()  # nothing to do with the bot: it may be a receipt
+
+
+def is_to_self(account: Account, header: bytes) -> bool:
+    """Whether a person wrote the mail to this account."""
+    mail = _parsed(header)
+    return bool(mail and _is_addressed(account, mail) and not _is_automatic(mail))
+
+
+def looks_like_reply(account: Account, header: bytes) -> bool:
+    """Whether mail outside Sent is worth fetching, to tell the owner of a command that went astray."""
+    if not (mail := _parsed(header)):
+        return False
+    is_from_self = mail.from_ is not None and _is_own(account, mail.from_.address)
+    return is_from_self or BOT_NAME in mail.subject or account.reply_token in _thread_headers(mail)
+
+
+def handle_own_mail(account: Account, raw: bytes, *, in_sent: bool, now: datetime) -> Handling:
+    """Safe to call with every copy of a mail, in any order."""
+    if not (mail := _parsed(raw)):
+        return Handling.READ
+    places = [_thread_headers(mail), mail.subject, *mail.text_plain, *mail.text_html]
+    if not any(account.reply_token in place.lower() for place in places):
+        return Handling.SKIP if _header(mail, ID_HEADER) else Handling.READ
+    if _is_automatic(mail) or not _is_addressed(account, mail):
+        return Handling.SKIP
+    text = typed_text(
+        "\n".join(mail.text_plain),
+        "".join(mail.text_html),
+        sender_name=(mail.from_ and (mail.from_.display_name or _name_in(mail.from_.address))) or "",
+        is_flowed="flowed" in _header(mail, "Content-Type").lower(),
+    )
+    reply_id, replies = _reply_id(mail, text), Replies(account.database, account.id)
+    with account.ledger.transaction():
+        if (fate := replies.fate_of(reply_id)) in (Fate.OBEYED, Fate.FRUITLESS):
+            return Handling.COMMAND
+        if in_sent:
+            _obey(account, mail, text, reply_id, now)
+        elif not fate:
+            replies.record(reply_id, Fate.STRAY, now)
+    return Handling.COMMAND if in_sent else Handling.STRAY
+
+
+def _obey(account: Account, mail: PyMail, text: str, reply_id: str, now: datetime) -> None:
+    replies = Replies(account.database, account.id)
+    answer = run_commands(account, text, account.today(now), written_on=account.today(_written_at(mail, now)))
+    done = sum(result.done for result in answer.results)
+    log.info("reply %s: carried out %d of %d lines", reply_id, done, len(answer.results))
+    replies.record(reply_id, Fate.OBEYED if done else Fate.FRUITLESS, now)
+    fruitless = 0 if done else replies.fruitless_in_a_row(now - _FRUITLESS_PERIOD)
+    if fruitless <= MOST_FRUITLESS:
+        queue(
+            account, _answer_letter(account, mail, answer, now, is_last=fruitless == MOST_FRUITLESS), Kind.ANSWER, now
+        )
+
+
+def _name_in(address: str) -> str:
+    return address.partition("@")[0].replace(".", " ")
+
+
+def _written_at(mail: PyMail, now: datetime) -> datetime:
+    """By its Date header, unless the phone's clock was plainly wrong."""
+    with suppress(ValueError):
+        if mail.date_parsed and now - _OLDEST_REPLY < mail.date_parsed < now:
+            return mail.date_parsed
+    return now
+
+
+def _answer_letter(account: Account, mail: PyMail, answer: Answer, now: datetime, *, is_last: bool) -> Letter:
+    today, subject = account.today(now), mail.subject.strip() or BOT_NAME
+    cards = [card for result in answer.results for card in result.cards]
+    in_full = {card.order_key: card for r in answer.results if r.display is Display.FULL for card in r.cards}.values()
+    own_id = _MESSAGE_ID.findall(_header(mail, "Message-ID"))[:1]
+    earlier = _MESSAGE_ID.findall(_header(mail, "References") or _header(mail, "In-Reply-To"))
+    return Letter(
+        subject if subject.lower().startswith("re:") else f"Re: {subject}",
+        *answer_bodies(account, answer.results, today, is_last=is_last),
+        topics=tuple(warning_topic(card, today) for card in cards if days_to_close(card, today) == 0),
+        thread=(*earlier[:-_LONGEST_THREAD][:1], *earlier[-_LONGEST_THREAD:], *own_id),
+        calendar=calendar_of(in_full) if any(map(firm_day, in_full)) else None,
+    )
+
+
+def _parsed(raw: bytes) -> PyMail | None:
+    try:
+        return parse_email(raw)
+    except ParseError:
+        return None
+
+
+def _header(mail: PyMail, name: str) -> str:
+    return " ".join(value for key, values in mail.headers.items() if key.lower() == name.lower() for value in values)
+
+
+def _thread_headers(mail: PyMail) -> str:
+    return f"{_header(mail, 'In-Reply-To')} {_header(mail, 'References')}"
+
+
+def _reply_id(mail: PyMail, text: str) -> str:
+    """The same for the copies of one mail, whose other headers and line ends differ from folder to folder."""
+    identity = _header(mail, "Message-ID").strip() or f"{mail.date} {_thread_headers(mail)}"
+    return hashlib.sha256(" ".join([identity, *text.split()]).encode()).hexdigest()[:20]
+
+
+def _is_automatic(mail: PyMail) -> bool:
+    return bool(
+        any(_header(mail, name) for name in _ROBOT_HEADERS)
+        or _header(mail, "Auto-Submitted").partition(";")[0].strip().lower() not in ("", "no")
+        or _header(mail, "Precedence").strip().lower() in ("bulk", "list", "junk", "auto_reply")
+        or _header(mail, "Return-Path").strip() == "<>"
+        or _header(mail, "Content-Type").lower().startswith("multipart/report")
+        or _ROBOT_SUBJECT.match(mail.subject)
+    )
+
+
+def _is_addressed(account: Account, mail: PyMail) -> bool:
+    return any(_is_own(account, recipient.address) for recipient in mail.to)
+
+
+def _is_own(account: Account, address: str) -> bool:
+    return account.address is not None and _mailbox(address) == _mailbox(account.address)
+
+
+def _mailbox(address: str) -> str:
+    """Without a plus tag, and on Gmail without dots: all of these reach one mailbox."""
+    name, _, domain = address.lower().rpartition("@")
+    name = name.partition("+")[0]
+    return f"{name.replace('.', '')}@gmail.com" if domain in GMAIL_DOMAINS else f"{name}@{domain}"

@@ -1,1 +1,0 @@
-"""The bot and its owner, by mail: the digest, reply commands and their answers."""

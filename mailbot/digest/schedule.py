@@ -1,0 +1,68 @@
+"""When the bot writes unasked: the day's digest, and a notice that cannot wait for the next one."""
+
+from datetime import date, datetime, timedelta
+
+from mailbot.accounts.account import Account
+from mailbot.digest.contents import gather, is_on_its_eve, last_day_notice, warning_topic
+from mailbot.digest.rendering import digest_letter
+from mailbot.store.announcements import Announcements
+from mailbot.store.outbox import Kind, Outbox
+from mailbot.views.card import days_to_close
+from mailbot.views.outgoing import Letter, queue
+
+LONGEST_SILENCE = timedelta(7)
+
+
+def queue_due_mail(account: Account, now: datetime) -> bool:
+    """Whether it queued a mail. Any number of processes may call it at any time."""
+    with account.ledger.transaction():
+        _withdraw_outdated(account, now)
+        preferences, today = account.ledger.preferences(), account.today(now)
+        if preferences.paused:
+            return False
+        last_day = Announcements(account.database, account.id).last_day()
+        if last_day and last_day >= today:
+            return _queue_notice(account, now)
+        is_time = now.astimezone(account.settings.zone).time() >= (
+            preferences.digest_time or account.settings.digest_time
+        )
+        is_owed = last_day != today - timedelta(1)  # the welcome, or a day that was missed
+        return (is_time or is_owed) and _queue_digest(account, now, is_first=last_day is None)
+
+
+def current_digest(account: Account, today: date) -> Letter:
+    """The digest as it would be if it went now. It changes nothing."""
+    told = Announcements(account.database, account.id).told()
+    return digest_letter(account, gather(account, today, told), told)
+
+
+def _withdraw_outdated(account: Account, now: datetime) -> None:
+    """A mail that has not gone yet is written again when the day or the cards have changed."""
+    outbox = Outbox(account.database, account.id)
+    for mail in outbox.waiting():
+        is_old = account.today(mail.queued_at) < account.today(now)
+        is_overtaken = mail.kind is not Kind.REQUESTED and mail.revision != account.ledger.revision()
+        if mail.kind is not Kind.ANSWER and (is_old or (is_overtaken and not mail.attempted_at)):
+            outbox.withdraw(mail.id)
+
+
+def _queue_digest(account: Account, now: datetime, *, is_first: bool) -> bool:
+    today, announcements = account.today(now), Announcements(account.database, account.id)
+    told = {} if is_first else announcements.told()
+    digest, last_mail = gather(account, today, told), announcements.last_day(with_mail=True)
+    if digest.is_quiet and last_mail and today - last_mail < LONGEST_SILENCE:
+        announcements.claim_day(today, None)
+        return False
+    announcements.claim_day(today, queue(account, digest_letter(account, digest, told), Kind.DIGEST, now))
+    return True
+
+
+def _queue_notice(account: Account, now: datetime) -> bool:
+    """Today's digest has had its turn, so the next one is too late for a window that may end today."""
+    today = account.today(now)
+    cards = account.ledger.cards(today)
+    closing = [card for card in cards if days_to_close(card, today) == 0 and is_on_its_eve(card, today)]
+    told = Announcements(account.database, account.id).told() if closing else {}
+    if unwarned := [card for card in closing if not card.partial and warning_topic(card, today) not in told]:
+        queue(account, digest_letter(account, last_day_notice(cards, today, unwarned), told), Kind.NOTICE, now)
+    return bool(unwarned)

@@ -1,0 +1,138 @@
+"""A card: one order as the user sees it on one day."""
+
+from datetime import date, timedelta
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any, Literal
+
+from mailbot.domain.policy import Anchor
+from mailbot.domain.reading import MailType
+from mailbot.domain.shop import Shop
+from mailbot.domain.value import Value
+
+RECENT = timedelta(120)
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    EXPIRING_SOON = "expiring_soon"
+    EXPIRED = "expired"
+    RETURNED = "returned"
+    REFUNDED = "refunded"
+    CANCELLED = "cancelled"
+    DISMISSED = "dismissed"
+
+
+class DeadlineSource(StrEnum):
+    USER = "user"
+    EMAIL_DATE = "email_date"
+    USER_POLICY = "user_policy"
+    EMAIL_WINDOW = "email_window"
+    CATALOG = "catalog"
+    DEFAULT = "default"
+
+
+class MailRef(Value):
+    mail_id: str
+    message_id: str | None
+    type: MailType
+    sent_on: date
+
+
+class Event(Value):
+    """A line of a card's timeline."""
+
+    day: date
+    what: str
+
+
+class Refund(Value):
+    """The second clock: money on its way back."""
+
+    awaited_since: date | None = None  # set from the return until a refund comes
+    awaited: Decimal | None = None  # unknown for a partial return
+    received: Decimal | None = None
+    shortfall: Decimal | None = None
+
+
+class PublicCard(Value):
+    """The Order object of the command line and the HTTP API. Its fields are never renamed or removed."""
+
+    order_key: str
+    code: str
+    merchant_domain: str | None
+    merchant_display_name: str
+    order_id: str | None
+    tracking_numbers: tuple[str, ...]
+    item_summary: str | None
+    amount: Decimal | None
+    currency: str | None
+    purchase_date: date
+    ship_date: date | None
+    delivery_date: date | None
+    return_window_days: int | None
+    window_starts: Anchor | None
+    return_by_date: date | None
+    days_remaining: int | None
+    deadline_confidence: Literal["exact", "estimated", "unknown"]
+    deadline_source: DeadlineSource | None
+    status: Status
+    provisional: bool
+    alertable: bool
+    final_sale: bool
+    partial: bool
+    evidence_quote: str | None
+    evidence_message_id: str | None
+    return_portal_link: str | None
+    tracking_link: str | None
+    notes: str | None
+    source_email_ids: tuple[str, ...]
+    basis: str  # where the date comes from, or why there is none: a sentence
+    date_sum: str | None  # delivered 3 Mar + 30 days = 2 Apr
+    caveats: tuple[str, ...]  # sentences: assumptions, disagreements, exceptions, parcels
+    policy_link: str | None
+    read_by_model: bool
+
+
+class Card(PublicCard):
+    refs: tuple[str, ...]  # what a decision about this card is stored against
+    former_names: tuple[str, ...]  # keys and codes of the cards merged into it
+    other_order_ids: tuple[str, ...]  # of the cards merged into it
+    items: tuple[str, ...]
+    mails: tuple[MailRef, ...]  # oldest first
+    timeline: tuple[Event, ...]
+    earlier_date: date | None  # a possible last day before `return_by_date`, which the digest warns of too
+    preorder: bool  # and not shipped yet
+    snoozed_until: date | None  # the day it is back in the digest; never after the day before the last day
+    refund: Refund
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in (Status.ACTIVE, Status.EXPIRING_SOON)
+
+    @property
+    def is_urgent(self) -> bool:
+        """Whether it gets the label and counts in a subject line or badge."""
+        return self.alertable and self.status is Status.EXPIRING_SOON
+
+    @property
+    def may_have_closed(self) -> bool:
+        return self.provisional and self.status is Status.EXPIRED
+
+    @property
+    def title(self) -> str:
+        if self.item_summary:
+            return self.item_summary
+        if self.order_id:
+            return f"Order {self.order_id}"
+        return f"Parcel {self.tracking_numbers[0]}" if self.tracking_numbers else "Order"
+
+    @property
+    def shop(self) -> Shop:
+        return Shop(self.merchant_display_name, self.merchant_domain)
+
+    def is_recent(self, today: date) -> bool:
+        return self.timeline[-1].day >= today - RECENT
+
+    def public(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", include=set(PublicCard.model_fields))

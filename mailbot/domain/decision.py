@@ -1,0 +1,93 @@
+"""What the user has said. Cards are recomputed from these, so `undo` only has to drop one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date, time
+from decimal import Decimal
+from enum import StrEnum
+
+from mailbot.domain.policy import Anchor
+from mailbot.domain.shop import shop_handle
+from mailbot.domain.value import Value
+
+
+class Action(StrEnum):
+    # About the order that `refs` names:
+    RETURNED = "returned"
+    RETURNED_PARTLY = "returned_partly"
+    REFUNDED = "refunded"
+    DISMISSED = "dismissed"
+    SNOOZE = "snooze"  # until `day`
+    DEADLINE = "deadline"  # is `day`
+    DELIVERED = "delivered"  # on `day`
+    NOTE = "note"  # `text`
+    MERGE = "merge"  # `refs` holds both cards'
+    ADD = "add"  # `purchase`, under one new ref; `day` is its last day, if given
+    # About `shop`:
+    POLICY = "policy"  # `days`, from `starts`
+    FORGET_POLICY = "forget_policy"
+    IGNORE = "ignore"
+    UNIGNORE = "unignore"
+    # About the digest:
+    PAUSE = "pause"
+    RESUME = "resume"
+    DIGEST_TIME = "digest_time"  # `at`
+
+
+class Purchase(Value):
+    """One that sent no mail."""
+
+    merchant_name: str
+    merchant_domain: str | None = None
+    item: str
+    amount: Decimal | None = None
+    currency: str | None = None
+
+
+class Decision(Value):
+    action: Action
+    made_on: date
+    refs: tuple[str, ...] = ()  # a card's `refs`: its mails, which the decision follows through merges and new readings
+    day: date | None = None
+    text: str | None = None
+    purchase: Purchase | None = None
+    shop: str | None = None  # its domain, or its name when no domain is known
+    days: int | None = None
+    months: int | None = None  # when the rule was given in months, which never run past the calendar's
+    starts: Anchor | None = None
+    at: time | None = None
+
+
+@dataclass
+class Preferences:
+    """The standing result of the decisions that are not about one order."""
+
+    policies: dict[str, Decision] = field(default_factory=dict)  # by shop handle
+    ignored: dict[str, Decision] = field(default_factory=dict)
+    paused: bool = False
+    digest_time: time | None = None
+
+
+def preferences_from(decisions: Iterable[Decision]) -> Preferences:
+    """`decisions` come oldest first."""
+    preferences = Preferences()
+    for decision in decisions:
+        shop = shop_handle(decision.shop or "")
+        match decision.action:
+            case Action.POLICY:
+                preferences.policies[shop] = decision
+            case Action.FORGET_POLICY:
+                preferences.policies.pop(shop, None)
+            case Action.IGNORE:
+                preferences.ignored[shop] = decision
+            case Action.UNIGNORE:
+                preferences.ignored.pop(shop, None)
+            case Action.PAUSE | Action.RESUME:
+                preferences.paused = decision.action is Action.PAUSE
+            case Action.DIGEST_TIME:
+                preferences.digest_time = decision.at
+    return preferences
+
+
+def latest(decisions: list[Decision], *actions: Action) -> Decision | None:
+    return next((decision for decision in reversed(decisions) if decision.action in actions), None)

@@ -1,0 +1,10 @@
+"""A mail as it was fetched from a server or read from a file."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True)
+class RawMail:
+    content: bytes
+    received: datetime

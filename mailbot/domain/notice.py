@@ -1,0 +1,35 @@
+"""What one mail says about one order. It is stored, so a new field needs a default."""
+
+from datetime import date
+from decimal import Decimal
+
+from mailbot.domain.policy import LastDay, Window
+from mailbot.domain.value import Value
+
+
+class Mention(Value):
+    """What a mail says about one order, or a carrier's mail about one parcel."""
+
+    order_id: str | None = None
+    tracking_numbers: tuple[str, ...] = ()
+    return_tracking_numbers: tuple[str, ...] = ()  # labels for the way back, never the order's parcels
+    items: tuple[str, ...] = ()  # in a cancellation, return or refund: the items concerned
+    amount: Decimal | None = None  # the order's total as placed
+    currency: str | None = None
+    purchase_date: date | None = None  # stated, or a confirmation's own day
+    ship_date: date | None = None  # only when this mail says that the parcel has left
+    delivery_date: date | None = None  # only when this mail says that it has arrived
+    in_transit: bool = False  # out for delivery or a failed attempt: its ship date yields to any other mail's
+    preorder: bool = False
+    more_to_come: bool = False  # this parcel is only a part of the order
+    windows: tuple[Window, ...] = ()
+    last_days: tuple[LastDay, ...] = ()
+    drop_off_windows: tuple[Window, ...] = ()  # in an approved return: counted from this mail
+    final_sale_quote: str | None = None
+    return_portal_link: str | None = None
+    tracking_link: str | None = None
+    in_part: bool = False  # the cancellation, return or refund says that it covers only a part
+    in_full: bool = False  # it says that it covers everything; with neither, items and amounts decide
+    handed_over: bool = False  # the return was dropped off or received, not only requested
+    refund_amount: Decimal | None = None
+    by_model: bool = False

@@ -1,0 +1,85 @@
+"""An order: all that its mails say, joined. It depends on neither the day nor the user's rules."""
+
+from datetime import date
+from decimal import Decimal
+
+from mailbot.domain.card import MailRef, Status
+from mailbot.domain.policy import LastDay, Window
+from mailbot.domain.value import Value
+
+# Raise it when linking, joining or these records change: stored orders are then rebuilt from the facts.
+FOLD_VERSION = 1
+
+
+class Parcel(Value):
+    tracking_number: str | None = None
+    items: tuple[str, ...] = ()
+    ship_date: date | None = None
+    in_transit_on: date | None = None  # it had left by then, on a day that no mail gives
+    delivery_date: date | None = None
+
+
+class StatedWindow(Value):
+    window: Window
+    mail: MailRef
+
+
+class StatedDay(Value):
+    last_day: LastDay
+    mail: MailRef
+    tracking_numbers: tuple[str, ...]  # the parcels that its mail was about
+
+
+class StatedFinalSale(Value):
+    quote: str
+    mail: MailRef
+
+
+class Aftermath(Value):
+    """What cancellation, return and refund mail amounts to."""
+
+    status: Status | None = None  # set once the whole order is cancelled, returned or refunded
+    return_requested_on: date | None = None
+    returned_on: date | None = None  # the latest hand-over, of all or of a part
+    refunded_on: date | None = None  # the latest refund that can be for a return
+    refunded: Decimal | None = None
+    partly_cancelled: bool = False
+
+
+class Order(Value):
+    refs: tuple[str, ...]  # the mentions that are this order's for good
+    borrowed_refs: tuple[str, ...] = ()  # attached by a hint or a parcel, so they may move or be shared
+    merchant_domain: str | None
+    merchant_name: str
+    order_ids: tuple[str, ...] = ()  # more than one only after the user's `merge`
+    tracking_numbers: tuple[str, ...] = ()
+    items: tuple[str, ...] = ()
+    amount: Decimal | None = None
+    currency: str | None = None
+    purchase_date: date
+    purchase_date_is_stated: bool = True
+    parcels: tuple[Parcel, ...] = (Parcel(),)  # never empty
+    preorder: bool = False
+    partial: bool = False
+    windows: tuple[StatedWindow, ...] = ()
+    last_days: tuple[StatedDay, ...] = ()  # oldest mail first
+    drop_off_windows: tuple[StatedWindow, ...] = ()
+    final_sale: StatedFinalSale | None = None
+    return_portal_link: str | None = None
+    tracking_link: str | None = None
+    aftermath: Aftermath = Aftermath()
+    mails: tuple[MailRef, ...] = ()
+    by_model: bool = False
+
+    @property
+    def ship_date(self) -> date | None:
+        shipped = [parcel.ship_date for parcel in self.parcels if parcel.ship_date]
+        return min(shipped or [parcel.in_transit_on for parcel in self.parcels if parcel.in_transit_on], default=None)
+
+    @property
+    def delivery_date(self) -> date | None:
+        return min((parcel.delivery_date for parcel in self.parcels if parcel.delivery_date), default=None)
+
+    @property
+    def has_shipped(self) -> bool:
+        return bool(self.ship_date or self.delivery_date)

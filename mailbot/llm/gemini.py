@@ -1,0 +1,71 @@
+"""One call to Gemini. The only module that imports google-genai, which is slow to load."""
+
+import re
+from dataclasses import dataclass
+from http import HTTPStatus
+
+import httpx2
+from google import genai
+from google.genai import errors, types
+
+from mailbot.llm.questions import INSTRUCTIONS, Answer
+from mailbot.settings import Settings
+
+_SECONDS_FOR_A_DAILY_QUOTA = 3600.0
+
+
+@dataclass(frozen=True)
+class Reply:
+    answer: Answer  # empty when Gemini blocked the text or gave no usable JSON
+    input_tokens: int
+    output_tokens: int
+
+
+class CallError(Exception):
+    """Its message is the cause, in words that hold nothing of the request."""
+
+    def __init__(self, cause: str, *, may_retry: bool = False, delay: float = 0, needs_user: bool = False) -> None:
+        super().__init__(cause)
+        self.may_retry, self.delay, self.needs_user = may_retry, delay, needs_user
+
+
+def call(prompt: str, settings: Settings) -> Reply:
+    key = settings.gemini_api_key.get_secret_value() if settings.gemini_api_key else ""
+    options = types.HttpOptions(timeout=int(settings.gemini_timeout * 1000), base_url=settings.gemini_base_url)
+    config = types.GenerateContentConfig(
+        system_instruction=INSTRUCTIONS,
+        response_mime_type="application/json",
+        response_schema=Answer,
+        max_output_tokens=2048,
+        automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+    )
+    try:
+        with genai.Client(api_key=key, vertexai=False, http_options=options) as client:
+            response = client.models.generate_content(model=settings.gemini_model, contents=prompt, config=config)
+    except errors.APIError as error:
+        raise _refusal(error, settings) from error
+    except httpx2.HTTPError as error:
+        raise CallError("Gemini did not answer") from error
+    except ValueError as error:
+        raise CallError("Gemini's answer was not in its usual form") from error
+    usage = response.usage_metadata or types.GenerateContentResponseUsageMetadata()
+    answer = response.parsed if isinstance(response.parsed, Answer) else Answer()
+    return Reply(
+        answer, usage.prompt_token_count or 0, (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0)
+    )
+
+
+def _refusal(error: errors.APIError, settings: Settings) -> CallError:
+    details = str(error.details)
+    delay = float(asked[1]) if (asked := re.search(r"retryDelay\W+(\d+(?:\.\d+)?)s", details)) else 0
+    if error.code == HTTPStatus.TOO_MANY_REQUESTS and "PerDay" in details:
+        # A spent daily quota can name a delay of mere seconds.
+        return CallError("Google's daily quota for the key is spent", delay=max(delay, _SECONDS_FOR_A_DAILY_QUOTA))
+    if error.code in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.REQUEST_TIMEOUT) or isinstance(
+        error, errors.ServerError
+    ):
+        return CallError(f"Gemini is busy or down (HTTP {error.code})", may_retry=True, delay=delay)
+    if error.code == HTTPStatus.NOT_FOUND:
+        cause = f"Gemini has no model {settings.gemini_model}: set MAILBOT_GEMINI_MODEL to a current one"
+        return CallError(cause, needs_user=True)
+    return CallError(f"Gemini refused the request (HTTP {error.code}): check MAILBOT_GEMINI_API_KEY", needs_user=True)

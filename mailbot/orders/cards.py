@@ -1,0 +1,179 @@
+"""Orders, decisions and rules to the cards of one day."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Literal
+
+from mailbot.domain.card import Card, DeadlineSource, Event, Status
+from mailbot.domain.decision import Action, Decision, latest, preferences_from
+from mailbot.domain.order import Order, Parcel
+from mailbot.domain.reading import Reading
+from mailbot.domain.shop import shop_handles
+from mailbot.orders.codes import NamedOrder, name_orders
+from mailbot.orders.deadlines.catalog import Catalog
+from mailbot.orders.deadlines.sources import Case, Deadline, deadline_for
+from mailbot.orders.fold import fold
+from mailbot.orders.status import progress_notes, refund_of, status_of, timeline_of
+from mailbot.wording import short_day
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Where deadlines come from when neither mail nor user gives one."""
+
+    catalog: Catalog | None = None
+    default_days: int | None = None
+
+
+def cards_from(readings: Iterable[Reading], decisions: list[Decision], rules: Rules, today: date) -> list[Card]:
+    """The whole way in one step, for when nothing is stored."""
+    return Dealer(rules).deal(name_orders(fold(readings, decisions).orders, []), decisions, today)
+
+
+class Dealer:
+    """Deals again and again. A card is made anew only when something that it follows from has changed."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._last: dict[str, tuple[object, Card]] = {}
+
+    def deal(self, orders: Iterable[NamedOrder], decisions: list[Decision], today: date) -> list[Card]:
+        """Newest purchase first. `decisions` come oldest first."""
+        dealt = {}
+        for named, own, policy in _with_decisions(orders, decisions):
+            key, causes = named.names[0].key, (named, own, policy, today)
+            last = self._last.get(key)
+            dealt[key] = last if last and last[0] == causes else (causes, _card(named, own, policy, self._rules, today))
+        self._last = dealt
+        return sorted((card for _, card in dealt.values()), key=lambda c: (c.purchase_date, c.refs), reverse=True)
+
+
+def _with_decisions(
+    orders: Iterable[NamedOrder], decisions: list[Decision]
+) -> Iterator[tuple[NamedOrder, list[Decision], Decision | None]]:
+    """Each order of a shop that is not ignored, with the decisions about it and the user's rule for its shop."""
+    preferences = preferences_from(decisions)
+    places: dict[str, list[int]] = defaultdict(list)
+    for place, decision in enumerate(decisions):
+        for ref in decision.refs:
+            places[ref].append(place)
+    for named in orders:
+        order = named.order
+        handles = shop_handles(order.merchant_domain, order.merchant_name)
+        if not any(handle in preferences.ignored for handle in handles):
+            own = sorted({place for ref in (*order.refs, *order.borrowed_refs) for place in places.get(ref, ())})
+            policy = next(filter(None, map(preferences.policies.get, handles)), None)
+            yield named, [decisions[place] for place in own], policy
+
+
+def _card(named: NamedOrder, decisions: list[Decision], policy: Decision | None, rules: Rules, today: date) -> Card:
+    order = _with_user_delivery(named.order, latest(decisions, Action.DELIVERED))
+    user_date = latest([decision for decision in decisions if decision.day], Action.DEADLINE, Action.ADD)
+    shop_policy = rules.catalog.policy_of(order.merchant_domain) if rules.catalog else None
+    cases = [Case(order, parcel, user_date, policy, shop_policy, rules.default_days, today) for parcel in order.parcels]
+    deadline = _next_deadline([(case.parcel, deadline_for(case)) for case in cases], today)
+    status = status_of(order, decisions, deadline.day, today)
+    is_open = status in (Status.ACTIVE, Status.EXPIRING_SOON)
+    refund, note = refund_of(order, decisions, status), latest(decisions, Action.NOTE)
+    last_day = [Event(day=deadline.day, what="Last day to return")] if deadline.day else []
+    name, *former = named.names
+    return Card(
+        order_key=name.key,
+        code=name.code,
+        merchant_domain=order.merchant_domain,
+        merchant_display_name=order.merchant_name,
+        order_id=next(iter(order.order_ids), None),
+        tracking_numbers=order.tracking_numbers,
+        item_summary=_summary(order.items),
+        amount=order.amount,
+        currency=order.currency,
+        purchase_date=order.purchase_date,
+        ship_date=order.ship_date,
+        delivery_date=order.delivery_date,
+        return_window_days=deadline.sum.days if deadline.sum else None,
+        window_starts=deadline.starts,
+        return_by_date=deadline.day,
+        days_remaining=(deadline.day - today).days if deadline.day else None,
+        deadline_confidence=_confidence(deadline.source),
+        deadline_source=deadline.source,
+        status=status,
+        provisional=deadline.provisional,
+        alertable=is_open and deadline.day is not None and (not deadline.provisional or order.has_shipped),
+        final_sale=deadline.final_sale,
+        partial=order.partial,
+        evidence_quote=deadline.quote,
+        evidence_message_id=deadline.mail.mail_id if deadline.mail else None,
+        return_portal_link=order.return_portal_link,
+        tracking_link=order.tracking_link,
+        notes=note.text if note else None,
+        source_email_ids=tuple(mail.mail_id for mail in order.mails),
+        basis=deadline.basis,
+        date_sum=deadline.date_sum,
+        caveats=(*deadline.caveats, *progress_notes(order, status, refund)),
+        policy_link=deadline.policy_link,
+        read_by_model=order.by_model or deadline.by_model,
+        refs=order.refs,
+        former_names=tuple(each for old in former for each in (old.key, old.code)),
+        other_order_ids=order.order_ids[1:],
+        items=order.items,
+        mails=order.mails,
+        timeline=tuple(sorted([*timeline_of(order, decisions), *last_day], key=lambda event: event.day)),
+        earlier_date=deadline.earlier_day,
+        preorder=order.preorder and not order.has_shipped,
+        snoozed_until=_snoozed_until(latest(decisions, Action.SNOOZE), deadline, today),
+        refund=refund,
+    )
+
+
+def _with_user_delivery(order: Order, delivered: Decision | None) -> Order:
+    """The user's date is for the parcels still under way, or else corrects the first."""
+    if not delivered:
+        return order
+    meant = [parcel for parcel in order.parcels if not parcel.delivery_date]
+    meant = meant or [parcel for parcel in order.parcels if parcel.delivery_date == order.delivery_date]
+    parcels = (p.model_copy(update={"delivery_date": delivered.day}) if p in meant else p for p in order.parcels)
+    return order.model_copy(update={"parcels": tuple(parcels)})
+
+
+def _next_deadline(deadlines: list[tuple[Parcel, Deadline]], today: date) -> Deadline:
+    """The earliest not yet past, else the last."""
+    by_day: dict[date, tuple[Parcel, Deadline]] = {}
+    for parcel, deadline in sorted(deadlines, key=lambda pair: pair[1].provisional):
+        if deadline.day:
+            by_day.setdefault(deadline.day, (parcel, deadline))
+    if len(by_day) < 2:
+        return next(iter(by_day.values()), deadlines[0])[1]
+    shown = min((day for day in by_day if day >= today), default=max(by_day))
+    parcel, deadline = by_day.pop(shown)
+    deadline = deadline.with_caveat(f"This date is for {_parcel_name(parcel, today)}.")
+    for day, (parcel, other) in sorted(by_day.items()):
+        verb = "has until" if day >= today else "may have closed on" if other.provisional else "closed on"
+        deadline = deadline.with_caveat(f"The window for {_parcel_name(parcel, today)} {verb} {short_day(day, today)}.")
+    return deadline
+
+
+def _parcel_name(parcel: Parcel, today: date) -> str:
+    name = f"parcel {parcel.tracking_number}" if parcel.tracking_number else "the parcel"
+    if parcel.items:
+        name += f" with {_summary(parcel.items)}"
+    return f"{name}, delivered {short_day(parcel.delivery_date, today)}" if parcel.delivery_date else name
+
+
+def _summary(items: tuple[str, ...]) -> str | None:
+    return f"{items[0]} and {len(items) - 1} more" if len(items) > 1 else next(iter(items), None)
+
+
+def _confidence(source: DeadlineSource | None) -> Literal["exact", "estimated", "unknown"]:
+    if source in (DeadlineSource.USER, DeadlineSource.EMAIL_DATE):
+        return "exact"
+    return "estimated" if source else "unknown"
+
+
+def _snoozed_until(snooze: Decision | None, deadline: Deadline, today: date) -> date | None:
+    if not snooze or not snooze.day:
+        return None
+    eves = [day - timedelta(1) for day in (deadline.day, deadline.earlier_day) if day and day >= today]
+    until = min([snooze.day, *eves])
+    return until if until > today else None

@@ -1,0 +1,1 @@
+"""A parcel's last day: its sources, how a window is counted, and the catalog of shops."""

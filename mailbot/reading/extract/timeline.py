@@ -1,0 +1,102 @@
+"""The days on which an order was placed, shipped and delivered: those the mail states, or else its own."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from mailbot.reading.classification import News
+from mailbot.reading.document.document import Letter
+from mailbot.reading.document.layout import Line, values_after
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.dates import WrittenDate, find_dates, relative_day
+from mailbot.reading.language.passage import Passage
+
+_LONGEST_AGO = timedelta(days=300)
+_LONGEST_AGO_IN_SHORT = timedelta(days=45)  # further back, "3/4" is rather a size
+_AFTER_THE_ID = re.compile(r"[\w-]*\d[\w-]*\]?[ \t](?:\(|[·|•–—-] )?$")
+_MONTH_FIRST_ENDINGS = ("com", "us", "net", "org", "co", "io", "shop", "store", "example", "ca")
+
+
+def writes_day_first(letter: Letter, domain: str, currency: str | None) -> bool | None:
+    """Whether 04/03 is in March, by the mail's own signs. None when they do not tell."""
+    if letter.language.day_first:
+        return True
+    for line in letter.main:
+        for written in find_dates(line) if "/" in line.text else ():
+            if written.may_swap and written.year and max(written.day, written.month) > 12:
+                return written.day > 12
+    if domain.rpartition(".")[2] not in _MONTH_FIRST_ENDINGS:
+        return True
+    return None if currency in (None, "CAD") else currency != "USD"
+
+
+@dataclass(frozen=True)
+class Timeline:
+    letter: Letter
+    news: News
+    day_first: bool | None
+
+    def ordered(self, lines: list[Line], *, is_confirmation: bool) -> date | None:
+        days = [*self._labelled([*lines, self.letter.headline], Cue.ORDER_DATE), *self._beside_the_id(lines)]
+        with suppress(ValueError):
+            days.append(date.fromisoformat((self.letter.markup.first("Order.orderDate") or "")[:10]))
+        if is_confirmation:
+            days += [*self._labelled(lines, Cue.PLAIN_DATE), self.letter.sent_on]
+        return next(filter(self._is_recent, days), None)
+
+    def shipped(self, lines: list[Line]) -> date | None:
+        """Only a stated day."""
+        return next(iter([*self._labelled(lines, Cue.SHIP_DATE), *self._stated(Cue.SHIPPED)]), None)
+
+    def delivered(self, lines: list[Line]) -> date:
+        days = [*self._stated(Cue.DELIVERED), *self._labelled(lines, Cue.DELIVERY_DATE)]
+        return next(iter(days or self._labelled(lines, Cue.PLAIN_DATE)), self.letter.sent_on)
+
+    def in_passage(self, passage: Passage) -> date | None:
+        return next(filter(None, map(self._past, find_dates(passage))), None)
+
+    def _is_recent(self, day: date) -> bool:
+        # The shop's calendar may be a day ahead of the user's.
+        return self.letter.sent_on - _LONGEST_AGO <= day <= self.letter.sent_on + timedelta(1)
+
+    def _past(self, written: WrittenDate) -> date | None:
+        day = written.last_until(self.letter.sent_on + timedelta(1), self.day_first)
+        if day and written.may_swap and not written.year and self.letter.sent_on - day > _LONGEST_AGO_IN_SHORT:
+            return None
+        return day if day and self._is_recent(day) else None
+
+    def _labelled(self, lines: list[Line], cue: Cue) -> Iterator[date]:
+        for index, line in enumerate(lines):
+            for label in line.longest(cue):
+                # Neither an estimate, nor the purchase period of a return policy.
+                if line.just_before(label.start, Cue.HEDGE, reach=12) or (line.has(Cue.RETURN) and line.has(Cue.UNTIL)):
+                    continue
+                for value in values_after(lines, index, label.end):
+                    dates = [written for written in find_dates(value) if written.start <= 18]
+                    day = self._past(dates[0]) if dates else relative_day(value.cut(0, 14), self.letter.sent_on)
+                    if day and self._is_recent(day) and (dates or cue is not Cue.PLAIN_DATE):
+                        yield day
+
+    def _beside_the_id(self, lines: list[Line]) -> Iterator[date]:
+        """As in "Order #1042 (March 3, 2026)"."""
+        for line in lines:
+            if len(line.text) < 70 and line.starts_with(Cue.ORDER, Cue.ORDER_NUMBER):
+                for written in find_dates(line):
+                    if _AFTER_THE_ID.search(line.text[: written.start]) and (day := self._past(written)):
+                        yield day
+
+    def _stated(self, cue: Cue) -> Iterator[date]:
+        """Days in the sentences that give this news, other than the days of other events."""
+        others = {Cue.ORDER_DATE, Cue.SHIP_DATE, Cue.DELIVERY_DATE, Cue.UNTIL}
+        others.remove(Cue.SHIP_DATE if cue is Cue.SHIPPED else Cue.DELIVERY_DATE)
+        for statement in self.news.saying(cue):
+            sentence = statement.sentence
+            later = sentence.find(Cue.HEDGE, Cue.CLAUSE_BREAK, Cue.IN_TRANSIT, Cue.RETURN, Cue.DELIVERY_TIMING)
+            clause = sentence.cut(0, min((tag.start for tag in later if tag.start >= statement.tag.end), default=None))
+            dates = find_dates(clause)
+            days = [self._past(written) for written in dates if not clause.just_before(written.start, *others)]
+            if not dates:
+                days.append(relative_day(clause, self.letter.sent_on))
+            yield from (day for day in days if day and self._is_recent(day))

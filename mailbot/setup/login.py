@@ -1,0 +1,106 @@
+"""Working out a login's settings from flags, variables, the last login and what the user types."""
+
+import getpass
+import sys
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from mailbot.accounts.registry import Accounts
+from mailbot.errors import MailbotError
+from mailbot.settings import CONNECTION, CREDENTIALS, Settings, plain_address
+from mailbot.setup.providers import is_microsoft, known_servers
+
+_APP_PASSWORD_ADVICE = """\
+The two-minute way in is an app password. For Gmail:
+  1. Turn on 2-Step Verification, if it is off.
+  2. Make a password at https://myaccount.google.com/apppasswords and paste it below.
+If your account has no app passwords, use `mailbot login --oauth CLIENT.json`."""
+_MICROSOFT_ADVICE = (
+    "Outlook.com and Hotmail no longer take passwords from mail programs: forward your shop mail to a mailbox "
+    "that does, such as Gmail, and log in there, or save the mail as files and run `mailbot import`."
+)
+
+
+def ask_address(accounts: Accounts, given: str | None) -> str:
+    known = [account.address for account in accounts.all()]
+    default = known[0] if len(known) == 1 else None
+    text = given or accounts.settings.address or _ask("Mail address", "MAILBOT_ADDRESS", default)
+    try:
+        return plain_address(text)
+    except ValueError as error:  # not repeated, as it may be a password typed too early
+        raise MailbotError(f"That is not a mail address: {error}.") from error
+
+
+def login_settings(
+    accounts: Accounts, address: str, flags: dict[str, Any], client_file: Path | None, *, use_browser: bool
+) -> Settings:
+    """Flags win over variables, those over the last login, and that over what the address tells."""
+    if is_microsoft(address) and "imap_host" not in flags:
+        raise MailbotError(_MICROSOFT_ADVICE)
+    shared = accounts.settings
+    values = known_servers(address) | _last_login(accounts, address) | _from_variables(shared, address) | flags
+    _validated(shared, address, values)  # before the user goes to any trouble
+    if "imap_host" not in values and not client_file and sys.stdin.isatty():
+        values = _ask_servers() | values
+    if client_file:
+        from mailbot.setup.consent import ask_consent
+
+        token_url = shared.oauth_token_url if "oauth_token_url" in shared.model_fields_set else None
+        values |= ask_consent(client_file, address, token_url=token_url, use_browser=use_browser) | {"password": None}
+    elif not (values.get("password") or values.get("oauth_refresh_token")):
+        values["password"] = _ask_password(is_gmail=values.get("imap_host") in (None, _default("imap_host")))
+    return _validated(shared, address, values)
+
+
+def _default(name: str) -> Any:
+    return Settings.model_fields[name].default
+
+
+def _last_login(accounts: Accounts, address: str) -> dict[str, Any]:
+    for account in accounts.all():
+        if account.address == address and account.is_connected:
+            return account.settings.model_dump(include={*CONNECTION - CREDENTIALS, "timezone"})
+    return {}
+
+
+def _from_variables(shared: Settings, address: str) -> dict[str, Any]:
+    """Beside another MAILBOT_ADDRESS, the servers and credentials are that mailbox's."""
+    names = {"timezone", *(CONNECTION if shared.address in (None, address) else ())}
+    return shared.model_dump(include=names, exclude_unset=True)
+
+
+def _validated(shared: Settings, address: str, values: dict[str, Any]) -> Settings:
+    blank = {name: _default(name) for name in CONNECTION}
+    try:
+        return Settings(**blank | values, home=shared.home, address=address)
+    except ValidationError as error:
+        first = error.errors()[0]
+        flag, advice = str(first["loc"][0]).replace("_", "-"), first["msg"].removeprefix("Value error, ")
+        raise MailbotError(f"--{flag} cannot be used as given: {advice}.") from error
+
+
+def _ask_servers() -> dict[str, Any]:
+    imap_host = _ask("IMAP server", "MAILBOT_IMAP_HOST", _default("imap_host"))
+    smtp_host = _ask("SMTP server", "MAILBOT_SMTP_HOST", imap_host.replace("imap", "smtp", 1))
+    return {"imap_host": imap_host, "smtp_host": smtp_host}
+
+
+def _ask_password(*, is_gmail: bool) -> str:
+    advice = _APP_PASSWORD_ADVICE if is_gmail else "Most providers want an app password, made in their settings."
+    print(advice, file=sys.stderr)
+    return _ask("App password", "MAILBOT_PASSWORD", is_secret=True)
+
+
+def _ask(question: str, variable: str, default: str | None = None, *, is_secret: bool = False) -> str:
+    """From the terminal, or the next line of piped input."""
+    prompt = f"{question} [{default}]: " if default else f"{question}: "
+    if is_secret and sys.stdin.isatty():
+        answer = getpass.getpass(prompt)
+    else:
+        print(prompt, end="" if sys.stdin.isatty() else "\n", file=sys.stderr, flush=True)
+        answer = sys.stdin.readline()
+    if answer := answer.strip() or default or "":
+        return answer
+    raise MailbotError(f"No {question.lower()} was given: type it when asked, or set {variable}.")

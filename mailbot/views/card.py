@@ -1,0 +1,154 @@
+"""A card in words, ready for the text and the HTML templates alike."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from urllib.parse import urlsplit
+
+from mailbot.accounts.account import Account
+from mailbot.domain.card import Card, Status
+from mailbot.views.links import card_mail_link, https_host, mail_link
+from mailbot.wording import count, full_day, money
+
+_CLOSED = {
+    Status.RETURNED: "Returned",
+    Status.REFUNDED: "Refunded",
+    Status.CANCELLED: "Cancelled",
+    Status.DISMISSED: "Kept",
+}
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    url: str
+
+    @property
+    def host(self) -> str:
+        return (urlsplit(self.url).hostname or "").removeprefix("www.")
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A ready command, offered as a button."""
+
+    label: str
+    command: str
+
+
+@dataclass(frozen=True)
+class CardView:
+    account: Account | None  # without one there are no links to mail
+    card: Card
+    today: date
+
+    @property
+    def title(self) -> str:
+        return clipped(self.card.title, 80)
+
+    @property
+    def shop(self) -> str:
+        return clipped(self.card.merchant_display_name, 40)
+
+    @property
+    def price(self) -> str | None:
+        return None if self.card.amount is None else money(self.card.amount, self.card.currency)
+
+    @property
+    def when(self) -> str:
+        """Where the card stands: its last day, or how it was closed."""
+        card = self.card
+        if card.status in _CLOSED:
+            return _CLOSED[card.status] + (", refund awaited" if card.refund.awaited_since else "")
+        if not card.return_by_date:
+            return "Final sale" if card.final_sale else "No known deadline"
+        day = full_day(card.return_by_date, self.today)
+        if card.is_open:
+            return f"Last day no earlier than {day}" if card.provisional else f"Last day {day}"
+        return f"The window may have closed on {day}" if card.provisional else f"The window closed on {day}"
+
+    @property
+    def time_left(self) -> str | None:
+        days = self.card.days_remaining
+        if days is None or not self.card.is_open:
+            return None
+        return {0: "Today", 1: "Tomorrow, 1 day left"}.get(days, f"{count(days, 'day')} left")
+
+    @property
+    def early_warning(self) -> str | None:
+        earlier, days = self.card.earlier_date, days_to_close(self.card, self.today)
+        if not earlier or days not in (0, 1) or earlier < self.today:
+            return None
+        return f"It may close as early as {'tomorrow' if days else 'today'}, {full_day(earlier, self.today)}."
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a one-line entry must not leave out."""
+        card = self.card
+        snooze = card.is_open and card.snoozed_until and f"Snoozed until {full_day(card.snoozed_until, self.today)}."
+        return [remark for remark in (self.early_warning, card.preorder and "Pre-order.", snooze) if remark]
+
+    @property
+    def tone(self) -> str:
+        if days_to_close(self.card, self.today) in (0, 1):
+            return "now"
+        return "soon" if self.card.is_urgent else "calm"
+
+    @property
+    def links(self) -> list[Link]:
+        card = self.card
+        offered = {
+            "Start a return": card.return_portal_link,
+            "Return policy": card.policy_link,
+            "Track": None if card.delivery_date else card.tracking_link,
+            "Original mail": card_mail_link(self.account, card),
+        }
+        return [Link(label, url) for label, url in offered.items() if url and https_host(url)]
+
+    @property
+    def mails(self) -> list[tuple[str, str | None]]:
+        """What each of its mails is, and the link to it."""
+        return [
+            (
+                f"{mail.type.capitalize()}, {full_day(mail.sent_on, self.today)}",
+                mail_link(self.account, mail.message_id),
+            )
+            for mail in self.card.mails
+        ]
+
+    @property
+    def replies(self) -> list[Reply]:
+        card, replies = self.card, []
+        if card.is_open and not card.final_sale:
+            replies += [Reply("Returned", f"returned {card.code}"), Reply("Keep", f"keep {card.code}")]
+        if (days_to_close(card, self.today) or 0) > 1:  # a snooze ends on the day before the last day
+            replies.append(Reply("Snooze", f"snooze {card.code}"))
+        if card.refund.awaited_since and not card.is_open:
+            replies.append(Reply("Refunded", f"refunded {card.code}"))
+        return replies
+
+    @property
+    def delivered_reply(self) -> str | None:
+        """Makes a provisional date firm. It spells out "today", so that the owner sees the day and can change it."""
+        card = self.card
+        return f"delivered {card.code} today" if card.may_have_closed or (card.provisional and card.is_open) else None
+
+
+def closing_day(card: Card, today: date) -> date | None:
+    """The first day on which an open card's window may end."""
+    days = [day for day in (card.earlier_date, card.return_by_date) if day and day >= today]
+    return min(days) if days and card.is_open else None
+
+
+def days_to_close(card: Card, today: date) -> int | None:
+    day = closing_day(card, today)
+    return (day - today).days if day else None
+
+
+def by_urgency(cards: Iterable[Card]) -> list[Card]:
+    """The earliest last day first, and within a day the most money."""
+    return sorted(cards, key=lambda card: (card.return_by_date or date.max, -(card.amount or 0)))
+
+
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"

@@ -1,0 +1,56 @@
+"""What the parts of one step share."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from mailbot.accounts.account import Account
+from mailbot.mail.faults import RefusedError
+from mailbot.mail.mailbox import FolderState, Mailbox
+from mailbot.store.locations import Sighting, Sightings
+
+Clock = Callable[[], datetime]
+Progress = Callable[[str, int, int], None]  # what is being done, to how many mails so far, of how many
+
+
+def real_time() -> datetime:
+    return datetime.now(UTC)
+
+
+def unreported(_what: str, _done: int, _total: int) -> None:
+    """The progress of a step that nobody watches."""
+
+
+@dataclass
+class Visit:
+    account: Account
+    mailbox: Mailbox
+    clock: Clock = real_time
+    progress: Progress = unreported
+    sightings: Sightings = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.sightings = Sightings(self.account.database, self.account.id)
+
+    def open_each(
+        self, seen: Iterable[Sighting], *, to_label: bool = False
+    ) -> Iterator[tuple[FolderState, list[Sighting]]]:
+        """Opens each folder in turn. One that has been renumbered is left out, as its UIDs now mean other mail."""
+        by_folder = defaultdict(list)
+        for sighting in seen:
+            by_folder[sighting.folder].append(sighting)
+        for folder, there in by_folder.items():
+            try:
+                state = self.mailbox.open(folder, to_label=to_label)
+            except RefusedError:  # read-only, or deleted just now
+                continue
+            if state.uid_validity == there[0].uid_validity:
+                yield state, there
+
+    def note(self, kind: str, advice: str | None, *, is_fault: bool = False) -> None:
+        """Shows the advice in `status` for as long as there is any."""
+        if advice is None:
+            self.account.health.clear(kind)
+        elif all(problem.message != advice for problem in self.account.health.problems()):
+            self.account.health.report(kind, advice, self.clock(), is_fault=is_fault)

@@ -1,0 +1,146 @@
+"""Searching the folders for new mail, and noting what is worth a download. No body is fetched here."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from mailbot.commands import replies
+from mailbot.mail.faults import RefusedError
+from mailbot.mail.folders import Folder, Role, folder_advice, having, to_read
+from mailbot.mail.gmail import size_advice
+from mailbot.mail.mailbox import Envelope, FolderState
+from mailbot.reading.prefilter import ruled_out, search_words, worth_fetching
+from mailbot.store.cursors import REWOUND, Cursor, Cursors
+from mailbot.store.locations import Sighting, Task
+from mailbot.store.outbox import ID_HEADER, Outbox
+from mailbot.wording import count
+from mailbot.worker.context import Visit
+from mailbot.worker.retry import log_surprise
+
+HEADERS = (*replies.HEADERS, "Message-ID", "Date")
+_BATCH = 500
+_LATE_PERIOD = timedelta(days=7)  # for which Gmail is asked again, as it may categorise or index a mail late
+_OUTGOING_ID = re.compile(rf"^{ID_HEADER}:\s*([!-~]+)".encode(), re.IGNORECASE | re.MULTILINE)
+
+
+def find_new_mail(visit: Visit, folders: list[Folder]) -> None:
+    cursors, readable = Cursors(visit.account.database, visit.account.id), to_read(folders)
+    known, advice, shut = cursors.by_folder(), folder_advice(folders, visit.mailbox.is_gmail), 0
+    for name in known.keys() - {folder.name for folder in readable}:
+        visit.sightings.forget_folder(name)
+        cursors.forget(name)
+    for folder in readable:
+        try:
+            state = visit.mailbox.open(folder.name)
+        except RefusedError:
+            if folder.role in (Role.ALL, Role.INBOX):
+                raise
+            shut += 1
+            continue
+        _Search(visit, folder, state).run(known.get(folder.name))
+        if visit.mailbox.is_gmail and folder.role is Role.ALL:
+            advice = advice or size_advice(state)
+    if shut and not advice:
+        advice = f"The server would not open {count(shut, 'folder')}: move any receipts there to the Inbox."
+    visit.note("folders", advice)
+    if not visit.mailbox.is_gmail:
+        _drop_forbidden(visit, folders)
+
+
+class _Search:
+    """Of one open folder. Each batch is saved with the cursor behind it, so a search that is cut off resumes."""
+
+    def __init__(self, visit: Visit, folder: Folder, state: FolderState) -> None:
+        self._visit, self._folder, self._state = visit, folder, state
+        self._account, self._mailbox = visit.account, visit.mailbox
+        self._cursors = Cursors(visit.account.database, visit.account.id)
+
+    def run(self, stored: Cursor | None) -> None:
+        cursor, name = self._cursor(stored), self._folder.name
+        since = None if self._folder.role is Role.PURCHASES else cursor.since
+        uids = self._mailbox.uids(cursor.next_uid, cursor.first_new_uid, since)
+        uids += self._mailbox.uids(max(cursor.next_uid, cursor.first_new_uid), self._state.next_uid)
+        for start in range(0, len(uids), _BATCH):
+            batch = uids[start : start + _BATCH]
+            self._visit.sightings.add(sighting for sighting in self._sift(batch) if sighting.task)
+            self._cursors.advance(name, batch[-1] + 1)
+            self._visit.progress("Searching", start + len(batch), len(uids))
+        if cursor.next_uid < self._state.next_uid:
+            self._cursors.advance(name, self._state.next_uid)
+        if self._folder.role in (Role.ALL, Role.INBOX):
+            self._add_latecomers(cursor.since)
+
+    def _cursor(self, stored: Cursor | None) -> Cursor:
+        """It starts anew when the folder is new or renumbered, on a rescan, and when the backfill is made longer."""
+        since = self._account.today(self._visit.clock()) - timedelta(self._account.settings.backfill_days)
+        if stored and stored.uid_validity != self._state.uid_validity:
+            self._visit.sightings.forget_folder(self._folder.name)
+        elif stored and stored.next_uid != REWOUND and stored.since <= since:
+            return stored
+        since = min(since, stored.since) if stored else since
+        cursor = Cursor(self._folder.name, self._state.uid_validity, 1, self._state.next_uid, since)
+        self._cursors.start(cursor)
+        return cursor
+
+    def _add_latecomers(self, since: date) -> None:
+        now = self._visit.clock()
+        start = now - min(_LATE_PERIOD, self._account.today(now) - since)
+        hits = self._mailbox.recognised_since(start, search_words())
+        late = sorted(hits - self._visit.sightings.known_uids(self._folder.name, hits))
+        for first in range(0, len(late), _BATCH):  # those with no task are kept too, so as not to be asked about again
+            self._visit.sightings.add(self._sift(late[first : first + _BATCH]))
+
+    def _sift(self, uids: Sequence[int]) -> list[Sighting]:
+        """The headers decide what they can. For the rest, the server searches the text."""
+        envelopes = self._mailbox.envelopes(uids, HEADERS)
+        tasks: dict[int, Task | None] = {}
+        for envelope in envelopes:
+            self._confirm_if_ours(envelope)
+            try:
+                tasks |= self._task_by_headers(envelope)
+            except Exception as error:  # one mail that trips over a bug must not hold up all the rest
+                log_surprise(self._account, error)
+                tasks[envelope.uid] = Task.READ
+        unclear = {envelope.uid for envelope in envelopes} - tasks.keys()
+        hits = self._mailbox.categorised(unclear)
+        hits |= self._mailbox.mentioning(search_words(), unclear - hits)
+        tasks |= dict.fromkeys(hits, Task.READ)
+        return [self._sighting(envelope, tasks.get(envelope.uid)) for envelope in envelopes]
+
+    def _task_by_headers(self, envelope: Envelope) -> dict[int, Task | None]:
+        """Empty if they leave it open."""
+        uid, header = envelope.uid, envelope.header
+        if envelope.is_discarded:
+            return {uid: None}
+        if self._folder.role is Role.PURCHASES:
+            return {uid: Task.READ}
+        is_sent = envelope.is_sent or self._folder.role is Role.SENT
+        if is_sent or replies.looks_like_reply(self._account, header):
+            task = Task.OBEY if is_sent else Task.NOTE
+            return {uid: task if replies.is_to_self(self._account, header) else None}
+        if worth_fetching(header):
+            return {uid: Task.READ}
+        return {uid: None} if ruled_out(header) else {}
+
+    def _confirm_if_ours(self, envelope: Envelope) -> None:
+        """Mail of the bot's that has arrived was sent, even if a crash kept that from being saved."""
+        if found := _OUTGOING_ID.search(envelope.header):
+            Outbox(self._account.database, self._account.id).mark_sent(found[1].decode(), self._visit.clock())
+
+    def _sighting(self, envelope: Envelope, task: Task | None) -> Sighting:
+        place = self._folder.name, envelope.uid, self._state.uid_validity
+        return Sighting(*place, envelope.key, envelope.size, envelope.received, task, None, envelope.is_labelled)
+
+
+def _drop_forbidden(visit: Visit, folders: list[Folder]) -> None:
+    """Outside Gmail, an All folder may also show what lies in Spam, Trash or Drafts."""
+    views = {folder.name for folder in having(folders, Role.ALL)}
+    if not (waiting := [sighting for sighting in visit.sightings.waiting() if sighting.folder in views]):
+        return
+    since, forbidden = waiting[0].received.date() - timedelta(1), set[str]()
+    for folder in having(folders, Role.FORBIDDEN):
+        state = visit.mailbox.open(folder.name)
+        uids = visit.mailbox.uids(1, state.next_uid, since)
+        for start in range(0, len(uids), _BATCH):
+            forbidden |= {envelope.key for envelope in visit.mailbox.envelopes(uids[start : start + _BATCH], HEADERS)}
+    visit.sightings.forget(sighting for sighting in waiting if sighting.key in forbidden)

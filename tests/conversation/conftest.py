@@ -1,8 +1,0 @@
-import pytest
-
-from tests.conversation.household import Household
-
-
-@pytest.fixture
-def house(account):
-    return Household(account)

@@ -10,7 +10,7 @@ from benchmarks.rig import resident_megabytes
 from mailbot.accounts.registry import Accounts
 from mailbot.mail.dialects import open_mailbox
 from mailbot.settings import load_settings
-from mailbot.worker.context import Visit, real_time
+from mailbot.worker.context import ScanContext, real_time
 from mailbot.worker.step import login_for, scan, write
 
 WARM_UP = 20
@@ -20,11 +20,11 @@ def main(passes):
     account = Accounts(load_settings()).choose()
     login = login_for(account)
     with open_mailbox(login) as mailbox:
-        visit = Visit(account, mailbox)
+        context = ScanContext(account, mailbox)
 
         def step():
             start = time.perf_counter()
-            scan(visit, mailbox.folders())
+            scan(context, mailbox.folders())
             write(account, login, real_time(), after_scan=True)
             return time.perf_counter() - start
 

@@ -11,7 +11,7 @@ from benchmarks.rig import MAILBOT, Row, resident_megabytes
 from benchmarks.synthetic import purchase
 from mailbot.accounts.registry import Accounts
 from mailbot.settings import Settings
-from mailbot.worker.loop import LONGEST_LULL_SECONDS
+from mailbot.worker.loop import LONGEST_PAUSE_SECONDS
 from tests.household import owner_mail
 
 SAMPLES = 20
@@ -23,10 +23,10 @@ def running_worker(rig):
     accounts = Accounts(Settings.model_construct(home=Path(rig.env["MAILBOT_HOME"])))
     account, started = accounts.choose(), datetime.now(UTC)
     with closing(accounts.database), rig.started(*MAILBOT, "run") as worker:
-        _seconds_until(lambda: account.health.pulse().last_scan_at > started)
+        _seconds_until(lambda: account.health.activity().last_scan_at > started)
         yield _latency("New mail to card", [_mail_to_card(rig, account, 50_000 + n) for n in range(SAMPLES)])
         yield _latency("Reply to answer", [_reply_to_answer(rig, 150_000 + n) for n in range(SAMPLES)])
-        time.sleep(LONGEST_LULL_SECONDS)  # after news the worker looks more often for a while
+        time.sleep(LONGEST_PAUSE_SECONDS)  # after news the worker looks more often for a while
         busy = _cpu_seconds(worker.pid)
         time.sleep(IDLE_SECONDS)
         share, memory = (_cpu_seconds(worker.pid) - busy) / IDLE_SECONDS, resident_megabytes(worker.pid)

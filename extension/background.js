@@ -1,12 +1,12 @@
 // Opens the panel from the toolbar, and keeps the badge current while the panel is closed.
 
-import { getGlance } from "./panel/api.js";
+import { getSummary } from "./panel/api.js";
 import { showBadge } from "./panel/badge.js";
 import { loadPairing } from "./panel/pairing.js";
 
 async function updateBadge() {
   const pairing = await loadPairing();
-  await showBadge(pairing ? await getGlance(pairing).catch(() => /** @type {const} */ ("unknown")) : "unpaired");
+  await showBadge(pairing ? await getSummary(pairing).catch(() => /** @type {const} */ ("unknown")) : "unpaired");
 }
 
 async function start() {

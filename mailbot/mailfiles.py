@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from mailbot.domain.message import RawMail
+from mailbot.domain.message import Message
 from mailbot.errors import MailbotError
 from mailbot.reading.limits import MAX_MAIL_BYTES
 
@@ -52,13 +52,13 @@ def mail_files(paths: list[Path]) -> list[Path]:
     return files
 
 
-def mails_in(path: Path) -> Iterator[RawMail]:
+def mails_in(path: Path) -> Iterator[Message]:
     """A mail past the size limit is cut just beyond it, for the reader to refuse, so memory stays bounded."""
     saved = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     with path.open("rb") as file:
         first = file.readline(_LONGEST_LINE).removeprefix(codecs.BOM_UTF8)
         contents = _mbox_entries(file) if first.startswith(b"From ") else [first + file.read(MAX_MAIL_BYTES + 1)]
-        yield from (RawMail(content, saved) for content in contents if not _is_labelled_never_read(content))
+        yield from (Message(content, saved) for content in contents if not _is_labelled_never_read(content))
 
 
 def _files_under(folder: Path) -> Iterator[Path]:

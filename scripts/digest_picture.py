@@ -13,8 +13,8 @@ from playwright.sync_api import sync_playwright
 from mailbot.accounts.registry import Accounts
 from mailbot.demo.mails import OWNER, demo_mails
 from mailbot.digest.contents import WELCOME, gather
-from mailbot.digest.rendering import digest_letter
-from mailbot.domain.message import RawMail
+from mailbot.digest.rendering import digest_draft
+from mailbot.domain.message import Message
 from mailbot.ingest import read_for
 from mailbot.settings import Settings
 
@@ -27,11 +27,11 @@ def demo_digest(home: Path) -> str:
     # Built without validation, so that nothing comes from the environment or the user's own settings.
     accounts = Accounts(Settings.model_construct(home=home, timezone=str(NOW.tzinfo)))
     account = accounts.choose(OWNER, create=True)
-    account.mails.record(read_for(account, [RawMail(*mail) for mail in demo_mails(NOW)]), datetime.now(UTC))
+    account.mails.record(read_for(account, [Message(*mail) for mail in demo_mails(NOW)]), datetime.now(UTC))
     told = {WELCOME: NOW.date()}
-    letter = digest_letter(account, gather(account, NOW.date(), told), told)
+    draft = digest_draft(account, gather(account, NOW.date(), told), told)
     accounts.database.close()
-    return letter.html
+    return draft.html
 
 
 def side_by_side(html: str) -> str:

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 from mailbot.accounts.registry import Accounts
-from mailbot.domain.message import RawMail
+from mailbot.domain.message import Message
 from mailbot.ingest import read_for
 from mailbot.settings import load_settings
 from tests.household import Household
@@ -72,7 +72,7 @@ def receive(account):
 
     def receive_(*mails):
         now = datetime.now(UTC)
-        account.mails.record(read_for(account, [RawMail(raw, now) for raw in mails]), now)
+        account.mails.record(read_for(account, [Message(raw, now) for raw in mails]), now)
 
     return receive_
 

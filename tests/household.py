@@ -9,7 +9,7 @@ from email.utils import format_datetime, make_msgid
 from mailbot.commands.replies import handle_own_mail
 from mailbot.commands.run import run_commands
 from mailbot.digest.schedule import current_digest, queue_due_mail
-from mailbot.domain.notice import Mention
+from mailbot.domain.notice import Notice
 from mailbot.domain.policy import Anchor, LastDay, Window
 from mailbot.domain.reading import Facts, MailType, Outcome, Reading
 from mailbot.store.outbox import Outbox
@@ -85,7 +85,7 @@ class Household:
             merchant_domain=domain or "".join(filter(str.isalnum, shop.lower())) + ".example",
             merchant_name=shop,
             fingerprint=mail_id,
-            mentions=(Mention(order_id=order_id, **details),),
+            notices=(Notice(order_id=order_id, **details),),
         )
         return Reading(
             mail_id=mail_id, message_id=f"{mail_id}@shop", outcome=Outcome.ORDER, reason="A test.", facts=facts

@@ -36,8 +36,8 @@ async function request({ address, token }, path, body) {
   return answer;
 }
 
-/** @type {(pairing: Pairing) => Promise<Glance>} */
-export const getGlance = (pairing) => request(pairing, "sidebar/glance");
+/** @type {(pairing: Pairing) => Promise<Summary>} */
+export const getSummary = (pairing) => request(pairing, "sidebar/summary");
 
 /** @type {(pairing: Pairing) => Promise<Lists>} */
 export const getLists = (pairing) => request(pairing, "sidebar/lists");

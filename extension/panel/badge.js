@@ -1,6 +1,6 @@
 // The number on the toolbar's icon.
 
-/** @param {Glance | "unknown" | "unpaired"} state */
+/** @param {Summary | "unknown" | "unpaired"} state */
 export async function showBadge(state) {
   const [text, color, title] = look(state);
   await Promise.all([
@@ -12,12 +12,12 @@ export async function showBadge(state) {
 
 /**
  * An empty badge must mean that nothing is expiring, never that nobody is looking.
- * @param {Glance | string} state
+ * @param {Summary | string} state
  */
 function look(state) {
   const [red, grey] = ["#a12a12", "#5d655f"];
   if (state === "unpaired") return ["", grey, "not paired yet"];
   if (typeof state === "string") return ["?", grey, "not connected"];
   if (state.urgent) return [String(state.urgent), red, `${state.urgent} expiring soon`];
-  return state.notice?.is_fault ? ["!", red, state.notice.title] : ["", grey, "nothing is expiring soon"];
+  return state.banner?.is_fault ? ["!", red, state.banner.title] : ["", grey, "nothing is expiring soon"];
 }

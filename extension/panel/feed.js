@@ -1,9 +1,9 @@
 // What the worker last said, kept current.
 
-import { ApiError, getDetail, getGlance, getLists } from "./api.js";
+import { ApiError, getDetail, getSummary, getLists } from "./api.js";
 
 export class Feed {
-  /** @type {Glance | null} */ glance = null;
+  /** @type {Summary | null} */ summary = null;
   /** @type {Lists | null} */ lists = null;
   /** @type {Detail | null} */ detail = null;
   /** @type {ApiError | null} */ failure = null;
@@ -27,14 +27,14 @@ export class Feed {
   /** @param {string} key */
   async #load(key) {
     try {
-      const glance = await getGlance(this.pairing);
+      const summary = await getSummary(this.pairing);
       // A worker that was away may be back with other settings or data.
-      const hasChanged = this.failure || glance.version !== this.glance?.version;
+      const hasChanged = this.failure || summary.version !== this.summary?.version;
       const lists = hasChanged ? await getLists(this.pairing) : this.lists;
       // The version does not tell when a check of an undated order's mail begins or ends.
       const needsDetail = hasChanged || key !== this.detailKey || this.detail?.asks_window;
       const detail = needsDetail ? await this.#detailOf(key) : this.detail;
-      Object.assign(this, { glance, lists, detail, detailKey: key, failure: null });
+      Object.assign(this, { summary, lists, detail, detailKey: key, failure: null });
     } catch (error) {
       this.failure = /** @type {ApiError} */ (error);
     }

@@ -7,7 +7,7 @@ import { Feed } from "./feed.js";
 import { IS_EXTENSION, checkedPairing, loadPairing, savePairing } from "./pairing.js";
 import { detailScreen } from "./screens/detail.js";
 import { listScreen } from "./screens/lists.js";
-import { noticeBox, noticeOf, waitingScreen } from "./screens/notices.js";
+import { bannerBox, bannerOf, waitingScreen } from "./screens/banners.js";
 import { pairScreen } from "./screens/pair.js";
 import { settingsScreen } from "./screens/settings.js";
 import { hideToast, showToast } from "./toast.js";
@@ -36,25 +36,25 @@ const isOnList = () => !openKey() && location.hash !== "#settings";
 /** @returns {Child[]} */
 function screen() {
   if (!feed) return pairScreen(pair, whyUnpaired);
-  const { glance, lists, detail, detailKey, failure } = feed;
+  const { summary, lists, detail, detailKey, failure } = feed;
   if (location.hash === "#settings") return settingsScreen(feed, lastList.hash, run, unpair);
-  if (!glance || !lists) return waitingScreen(Boolean(failure), null);
-  if (!openKey()) return listScreen(glance, lists, location.hash === "#all");
+  if (!summary || !lists) return waitingScreen(Boolean(failure), null);
+  if (!openKey()) return listScreen(summary, lists, location.hash === "#all");
   if (detailKey !== openKey()) return waitingScreen(Boolean(failure), lastList.hash);
   return detailScreen(detail, lastList.hash, run);
 }
 
 function draw() {
-  const { glance, lists, detail, detailKey, failure } = feed ?? {};
-  const sources = [feed, location.hash, lists, JSON.stringify(detail), detailKey, !failure, glance?.when_empty];
+  const { summary, lists, detail, detailKey, failure } = feed ?? {};
+  const sources = [feed, location.hash, lists, JSON.stringify(detail), detailKey, !failure, summary?.when_empty];
   if (sources.some((source, place) => source !== drawnFrom[place])) redraw(byId("screen"), screen());
   drawnFrom = sources;
-  update(byId("notice"), feed && noticeBox(noticeOf(feed)));
+  update(byId("banner"), feed && bannerBox(bannerOf(feed)));
   const scan = document.getElementById("scan");
-  if (scan) update(scan, failure ? "Offline" : glance?.scan);
+  if (scan) update(scan, failure ? "Offline" : summary?.scan);
   byId("refresh").hidden = !feed;
   if (undoOfferedAt !== undefined && undoOfferedAt !== lists?.decisions) clearToast();
-  if (IS_EXTENSION && feed) showBadge((!failure && glance) || "unknown");
+  if (IS_EXTENSION && feed) showBadge((!failure && summary) || "unknown");
 }
 
 async function reload() {
@@ -96,7 +96,7 @@ async function run(command, confirmation) {
 }
 
 async function refresh() {
-  if (feed?.glance?.can_scan) await requestScan(feed.pairing).catch(showFailure);
+  if (feed?.summary?.can_scan) await requestScan(feed.pairing).catch(showFailure);
   await reload();
 }
 

@@ -1,6 +1,6 @@
 // The worker's address and token: read from a pasted link, checked, and kept.
 
-import { ApiError, getGlance } from "./api.js";
+import { ApiError, getSummary } from "./api.js";
 
 export const IS_EXTENSION = location.protocol === "chrome-extension:";
 
@@ -27,7 +27,7 @@ export async function checkedPairing(text) {
   if (!pairings.length) throw new Error("That is not the link. Copy the whole last line that `mailbot pair` prints.");
   for (const pairing of pairings) {
     try {
-      await getGlance(pairing);
+      await getSummary(pairing);
       return pairing;
     } catch (error) {
       if (!(error instanceof ApiError && error.isWrongToken)) throw error;

@@ -1,19 +1,19 @@
 // What mailbot/web/sidebar sends, and what the screens share.
 
 type Pairing = { address: string; token: string };
-type Notice = { title: string; text: string; is_fault: boolean };
+type Banner = { title: string; text: string; is_fault: boolean };
 type Reply = { label: string; command: string };
 type Link = { label: string; url: string | null; host: string | null };
 type Result = { done: boolean; message: string; undo: string | null };
 type Child = Node | string | null | undefined | false;
 
-type Glance = {
+type Summary = {
   version: string;
   account: string | null;
   urgent: number;
   scan: string;
   can_scan: boolean;
-  notice: Notice | null;
+  banner: Banner | null;
   when_empty: string;
 };
 

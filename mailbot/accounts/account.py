@@ -7,7 +7,7 @@ from mailbot.orders.cards import Rules
 from mailbot.orders.deadlines.catalog import USER_CATALOG_FILE, load_catalog
 from mailbot.settings import Settings
 from mailbot.store.database import Database
-from mailbot.store.health import Health
+from mailbot.store.health import WorkerHealth
 from mailbot.store.ledger import Ledger
 from mailbot.store.mails import Mails
 
@@ -30,7 +30,7 @@ class Account:
     def __post_init__(self) -> None:
         self.mails = Mails(self.database, self.id)
         self.ledger = Ledger(self.database, self.id, rules_from(self.settings))
-        self.health = Health(self.database, self.id)
+        self.health = WorkerHealth(self.database, self.id)
 
     @property
     def is_connected(self) -> bool:

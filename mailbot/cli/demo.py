@@ -12,16 +12,16 @@ def demo(
     serve: Annotated[bool, typer.Option("--serve", help="Keep running, to click through the sidebar.")] = False,
 ) -> None:
     """Watch the real worker in an invented mailbox. It uses none of your settings or data."""
-    from mailbot.cli.demo_steps import Tour, leave_digest
-    from mailbot.demo.environment import demo_stage
+    from mailbot.cli.demo_steps import DemoSteps, leave_digest
+    from mailbot.demo.environment import demo_environment
     from mailbot.sandbox.loopback import free_port
 
     # Not the usual port, where the user's own worker may be.
-    with demo_stage(free_port()) as stage:
-        tour = Tour(stage)
-        digest = tour.first_scan()
-        tour.reply(digest)
+    with demo_environment(free_port()) as environment:
+        steps = DemoSteps(environment)
+        digest = steps.first_scan()
+        steps.reply(digest)
         leave_digest(digest)
         if serve:
-            tour.keep_serving()
+            steps.keep_serving()
     typer.echo("For your own mail, run `mailbot login`, or with no password `mailbot import`.")

@@ -9,11 +9,11 @@ from textwrap import indent
 import typer
 
 from mailbot.cli.table import cards_table
-from mailbot.demo.environment import Stage
+from mailbot.demo.environment import DemoEnvironment
 from mailbot.demo.mails import OWNER
 from mailbot.mail.folders import LABEL
 from mailbot.resources import EXTENSION
-from mailbot.sandbox.mailbox import ALL, INBOX, SENT, Mail
+from mailbot.sandbox.mailbox import ALL, INBOX, SENT, SandboxMail
 from mailbot.web.addresses import pairing_link
 from mailbot.wording import count
 from mailbot.worker.once import run_once
@@ -23,9 +23,13 @@ DIGEST_FILE = Path("return-watch-demo.html")
 REPLY = "returned the jacket"
 
 
-class Tour:
-    def __init__(self, stage: Stage) -> None:
-        self._mailbox, self._accounts, self._account = stage.mailbox, stage.accounts, stage.accounts.choose()
+class DemoSteps:
+    def __init__(self, environment: DemoEnvironment) -> None:
+        self._mailbox, self._accounts, self._account = (
+            environment.mailbox,
+            environment.accounts,
+            environment.accounts.choose(),
+        )
 
     def first_scan(self) -> EmailMessage:
         """Gives the digest."""
@@ -53,7 +57,7 @@ class Tour:
         typer.echo(f"  Open this link, or paste it into the extension from {EXTENSION}\n")
         run_until_stopped(self._accounts, None, on_start=lambda: typer.echo(f"  {pairing_link(self._account)}\n"))
 
-    def _mails(self, label: str) -> list[Mail]:
+    def _mails(self, label: str) -> list[SandboxMail]:
         return list(self._mailbox.contents(self._mailbox.folders[label]).values())
 
     def _labelled(self) -> list[str]:

@@ -10,7 +10,7 @@ from mailbot.errors import MailbotError
 
 if TYPE_CHECKING:
     from mailbot.accounts.account import Account
-    from mailbot.views.outgoing import Letter
+    from mailbot.views.outgoing import Draft
 
 commands = typer.Typer()
 
@@ -27,23 +27,23 @@ def digest(
 
     at_most_one(html=html, send=send)
     chosen = open_account(account)
-    letter = current_digest(chosen, today or chosen.today())
+    draft = current_digest(chosen, today or chosen.today())
     if send:
-        _send(chosen, letter)
+        _send(chosen, draft)
         typer.echo(f"Sent the digest to {chosen.address}.", err=True)
     else:
-        typer.echo(letter.html if html else letter.text, nl=False)
+        typer.echo(draft.html if html else draft.text, nl=False)
 
 
-def _send(account: "Account", letter: "Letter") -> None:
-    from mailbot.store.outbox import Kind, Outbox
+def _send(account: "Account", draft: "Draft") -> None:
+    from mailbot.store.outbox import Outbox, OutgoingKind
     from mailbot.views.outgoing import queue
     from mailbot.worker.sending import send_waiting
 
     if not account.is_connected:
         raise MailbotError(account.login_error or "No mailbox is connected: run `mailbot login` first.")
     now = datetime.now(UTC)
-    outgoing_id = queue(account, letter, Kind.REQUESTED, now)
+    outgoing_id = queue(account, draft, OutgoingKind.REQUESTED, now)
     try:
         send_waiting(account, now)
     except MailbotError:

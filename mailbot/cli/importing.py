@@ -13,7 +13,7 @@ from mailbot.cli.common import AccountOption, open_account
 from mailbot.wording import count
 
 if TYPE_CHECKING:
-    from mailbot.domain.message import RawMail
+    from mailbot.domain.message import Message
 
 commands = typer.Typer()
 
@@ -30,7 +30,7 @@ def import_(
     """Read .eml files, folders of them, mbox files (Google Takeout) or Maildirs. Needs no account."""
     from mailbot.domain.reading import Outcome
     from mailbot.ingest import read_for
-    from mailbot.llm.queue import Asker
+    from mailbot.llm.queue import QuestionQueue
     from mailbot.logs import start_logging
     from mailbot.mailfiles import mail_files
 
@@ -38,13 +38,13 @@ def import_(
         start_logging(logging.INFO)
     files = mail_files(paths)
     chosen = open_account(account, create=True)
-    asker = Asker(chosen) if chosen.settings.gemini_api_key else None
+    queue = QuestionQueue(chosen) if chosen.settings.gemini_api_key else None
     outcomes: dict[str, Outcome] = {}
     for batch in _batches(_with_progress(files)):
         readings = read_for(chosen, batch)
         chosen.mails.record(readings, datetime.now(UTC))
-        if asker:
-            asker.ask_waiting({reading.mail_id: mail for reading, mail in zip(readings, batch, strict=True)}.get)
+        if queue:
+            queue.ask_waiting({reading.mail_id: mail for reading, mail in zip(readings, batch, strict=True)}.get)
             readings = [chosen.mails.reading_of(reading.mail_id) or reading for reading in readings]
         outcomes |= {reading.mail_id: reading.outcome for reading in readings}
     tally, cards = Counter(outcomes.values()), chosen.ledger.cards(chosen.today())
@@ -55,7 +55,7 @@ def import_(
     )
 
 
-def _batches(mails: Iterator["RawMail"]) -> Iterator[list["RawMail"]]:
+def _batches(mails: Iterator["Message"]) -> Iterator[list["Message"]]:
     batch, size = [], 0
     for mail in mails:
         batch.append(mail)
@@ -66,7 +66,7 @@ def _batches(mails: Iterator["RawMail"]) -> Iterator[list["RawMail"]]:
     yield batch
 
 
-def _with_progress(files: list[Path]) -> Iterator["RawMail"]:
+def _with_progress(files: list[Path]) -> Iterator["Message"]:
     from rich.console import Console
     from rich.progress import Progress
 

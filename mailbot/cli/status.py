@@ -33,11 +33,15 @@ def status(as_json: JsonOption = False, account: AccountOption = None) -> None:
 
 def staleness_warning(account: "Account") -> str | None:
     """For output that would otherwise pass old cards off as current."""
-    now, pulse = datetime.now(UTC), account.health.pulse()
+    now, activity = datetime.now(UTC), account.health.activity()
     faults = [problem.message for problem in account.health.problems() if problem.is_fault]
-    if not faults and not pulse.is_stale(now):
+    if not faults and not activity.is_stale(now):
         return None
-    age = f"The last good scan was {ago(now - pulse.last_scan_at)}." if pulse.last_scan_at else "No scan has finished."
+    age = (
+        f"The last good scan was {ago(now - activity.last_scan_at)}."
+        if activity.last_scan_at
+        else "No scan has finished."
+    )
     return " ".join([age, *(faults or ["Start `mailbot run` to catch up."])])
 
 
@@ -45,15 +49,19 @@ def _report(account: "Account", now: datetime) -> dict[str, Any]:
     from mailbot.domain.card import Status
     from mailbot.orders.totals import totals_of
 
-    cards, pulse, problems = account.ledger.cards(account.today(now)), account.health.pulse(), account.health.problems()
+    cards, activity, problems = (
+        account.ledger.cards(account.today(now)),
+        account.health.activity(),
+        account.health.problems(),
+    )
     statuses, faults = Counter(card.status for card in cards), [each.message for each in problems if each.is_fault]
     if account.login_error and not account.is_connected:
         faults.append(account.login_error)
     return {
         "account": account.address,
         "connected": account.is_connected,
-        "worker_running": pulse.is_running(now),
-        "last_scan": pulse.last_scan_at,
+        "worker_running": activity.is_running(now),
+        "last_scan": activity.last_scan_at,
         "home": str(account.settings.home),
         "orders": {status: statuses[status] for status in Status},
         "mails": account.mails.counts(),
@@ -69,13 +77,13 @@ def _report(account: "Account", now: datetime) -> dict[str, Any]:
 
 
 def _model_usage(account: "Account", now: datetime) -> dict[str, int]:
-    from mailbot.store.llm import ModelMemory
+    from mailbot.store.llm import LlmRecords
 
-    memory = ModelMemory(account.database, account.id)
-    return vars(memory.usage()) | {
-        "calls_today": memory.usage(account.today(now)).calls,
+    records = LlmRecords(account.database, account.id)
+    return vars(records.usage()) | {
+        "calls_today": records.usage(account.today(now)).calls,
         "daily_budget": account.settings.gemini_daily_calls,
-        "waiting": len(memory.waiting()),
+        "waiting": len(records.waiting()),
     }
 
 

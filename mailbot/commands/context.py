@@ -24,7 +24,7 @@ class UsageError(MailbotError):
 
 
 @dataclass(frozen=True)
-class Desk:
+class CommandContext:
     account: Account
     today: date
     dates: Dates

@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 
 from mailbot.commands.answer import Result
-from mailbot.commands.context import Desk, UsageError
+from mailbot.commands.context import CommandContext, UsageError
 from mailbot.commands.matching import fitting, named_exactly, words_of
 from mailbot.commands.typed_dates import Leaning
 from mailbot.commands.verbs import Verb
@@ -20,88 +20,88 @@ _LONGEST_NAME = 8  # words of an ORDER that no punctuation sets apart from what 
 _PARTLY = re.compile(r"^(?:part|some) of |,? (?:partly|partially|in part)\b", re.IGNORECASE)
 
 
-def returned(desk: Desk, text: str) -> Result:
+def returned(context: CommandContext, text: str) -> Result:
     text, is_partly = _PARTLY.subn("", text)
-    text, day = _with_past_day(desk, text)
-    cards = desk.several(text)
+    text, day = _with_past_day(context, text)
+    cards = context.several(text)
     if is_partly:
-        changed = desk.decide(Action.RETURNED_PARTLY, cards, made_on=day or desk.today)
+        changed = context.decide(Action.RETURNED_PARTLY, cards, made_on=day or context.today)
         return _changed("Marked as partly returned. I will watch for the refund, and the rest stays open.", changed)
     if all(card.status is Status.RETURNED for card in cards):
         return Result("Already marked as returned.", tuple(cards))
-    changed = desk.decide(Action.RETURNED, _not_yet(Status.RETURNED, cards), made_on=day or desk.today)
+    changed = context.decide(Action.RETURNED, _not_yet(Status.RETURNED, cards), made_on=day or context.today)
     is_awaited = any(card.status is Status.RETURNED for card in changed)
     outlook = "I will watch for the refund." if is_awaited else "The refund has already come."
     return _changed(f"Marked as returned. {outlook}", changed)
 
 
-def refunded(desk: Desk, text: str) -> Result:
-    cards = desk.several(_with_past_day(desk, text)[0])
+def refunded(context: CommandContext, text: str) -> Result:
+    cards = context.several(_with_past_day(context, text)[0])
     if not (waiting := _not_yet(Status.REFUNDED, cards)):
         return Result("Already marked as refunded.", tuple(cards))
-    return _changed("Marked as refunded.", desk.decide(Action.REFUNDED, waiting))
+    return _changed("Marked as refunded.", context.decide(Action.REFUNDED, waiting))
 
 
-def keep(desk: Desk, text: str) -> Result:
-    cards = desk.several(text)
+def keep(context: CommandContext, text: str) -> Result:
+    cards = context.several(text)
     if not (watched := _not_yet(Status.DISMISSED, cards)):
         return Result("Already marked as kept.", tuple(cards))
-    return _changed("Marked as kept. No more reminders.", desk.decide(Action.DISMISSED, watched))
+    return _changed("Marked as kept. No more reminders.", context.decide(Action.DISMISSED, watched))
 
 
-def snooze(desk: Desk, text: str) -> Result:
-    text, day = desk.split_date(text, Leaning.AFTER_TODAY)
-    cards, until = desk.several(text), day or desk.today + USUAL_SNOOZE
-    if until <= desk.today:
-        raise MailbotError(f"{full_day(until, desk.today)} is not in the future. Name a later day.")
-    changed = desk.decide(Action.SNOOZE, cards, day=until)
+def snooze(context: CommandContext, text: str) -> Result:
+    text, day = context.split_date(text, Leaning.AFTER_TODAY)
+    cards, until = context.several(text), day or context.today + USUAL_SNOOZE
+    if until <= context.today:
+        raise MailbotError(f"{full_day(until, context.today)} is not in the future. Name a later day.")
+    changed = context.decide(Action.SNOOZE, cards, day=until)
     if all(card.snoozed_until == until for card in changed):
-        return _changed(f"Snoozed until {full_day(until, desk.today)}.", changed)
+        return _changed(f"Snoozed until {full_day(until, context.today)}.", changed)
     if any(card.snoozed_until for card in changed):
         return _changed("Snoozed, but only until the day before the last day.", changed)
-    desk.account.ledger.undo()  # it has no effect, and must not use up the next "undo"
+    context.account.ledger.undo()  # it has no effect, and must not use up the next "undo"
     return Result("Its last day is too near for a snooze, so it stays in the digest.", changed)
 
 
-def deadline(desk: Desk, text: str) -> Result:
-    text, day = desk.split_date(text, Leaning.FROM_TODAY)
+def deadline(context: CommandContext, text: str) -> Result:
+    text, day = context.split_date(text, Leaning.FROM_TODAY)
     if not day:
         raise UsageError(Verb.DEADLINE)
-    changed = desk.decide(Action.DEADLINE, desk.several(text), day=day)
-    remark = ", which has passed" if day < desk.today else ""
-    return _changed(f"The last day is now {full_day(day, desk.today)}{remark}.", changed)
+    changed = context.decide(Action.DEADLINE, context.several(text), day=day)
+    remark = ", which has passed" if day < context.today else ""
+    return _changed(f"The last day is now {full_day(day, context.today)}{remark}.", changed)
 
 
-def delivered(desk: Desk, text: str) -> Result:
-    text, typed = _with_past_day(desk, text)
-    cards, day = desk.several(text), typed or desk.dates.today
+def delivered(context: CommandContext, text: str) -> Result:
+    text, typed = _with_past_day(context, text)
+    cards, day = context.several(text), typed or context.dates.today
     for card in cards:
         if day < card.purchase_date and any(mail.type is MailType.CONFIRMATION for mail in card.mails):
-            raise MailbotError(f"{card.code} was only ordered on {full_day(card.purchase_date, desk.today)}.")
+            raise MailbotError(f"{card.code} was only ordered on {full_day(card.purchase_date, context.today)}.")
     # A delivery date that is too late makes the last day too late.
-    advice = " If it came earlier, say it again with that date." if day == desk.dates.today else ""
-    changed = desk.decide(Action.DELIVERED, cards, day=day)
-    return _changed(f"Marked as delivered on {full_day(day, desk.today)}.{advice}", changed)
+    advice = " If it came earlier, say it again with that date." if day == context.dates.today else ""
+    changed = context.decide(Action.DELIVERED, cards, day=day)
+    return _changed(f"Marked as delivered on {full_day(day, context.today)}.{advice}", changed)
 
 
-def note(desk: Desk, text: str) -> Result:
-    card, remark = _card_and_remark(desk, text)
+def note(context: CommandContext, text: str) -> Result:
+    card, remark = _card_and_remark(context, text)
     if not remark:
         raise UsageError(Verb.NOTE)
     if len(remark) > MAX_NOTE:
         raise MailbotError(f"A note can have {MAX_NOTE:,} characters. Write a shorter one.")
     if remark.casefold().rstrip(".") == "forget":
-        return _changed("Removed the note.", desk.decide(Action.NOTE, [card]))
-    return _changed(f"Noted: {remark}", desk.decide(Action.NOTE, [card], text=remark))
+        return _changed("Removed the note.", context.decide(Action.NOTE, [card]))
+    return _changed(f"Noted: {remark}", context.decide(Action.NOTE, [card], text=remark))
 
 
-def merge(desk: Desk, text: str) -> Result:
-    first, second = map(desk.card, _two_names(desk, text))
+def merge(context: CommandContext, text: str) -> Result:
+    first, second = map(context.card, _two_names(context, text))
     if first.order_key == second.order_key:
         raise MailbotError(f"Both are the card {first.code}. Name two different ones.")
-    desk.account.ledger.decide(desk.decision(Action.MERGE, refs=first.refs + second.refs))
-    merged = desk.cards_of(*first.refs)
-    doubts = _doubts_about_merging(first, second, merged[0], desk.today) if merged else []
+    context.account.ledger.decide(context.decision(Action.MERGE, refs=first.refs + second.refs))
+    merged = context.cards_of(*first.refs)
+    doubts = _doubts_about_merging(first, second, merged[0], context.today) if merged else []
     return _changed(" ".join([f"Merged {first.code} and {second.code}. Both codes keep working.", *doubts]), merged)
 
 
@@ -117,8 +117,8 @@ def _doubts_about_merging(first: Card, second: Card, merged: Card, today: date) 
     return doubts
 
 
-def check(desk: Desk, text: str) -> Result:
-    card, account = desk.card(text), desk.account
+def check(context: CommandContext, text: str) -> Result:
+    card, account = context.card(text), context.account
     if not card.source_email_ids:
         raise MailbotError(f'{card.code} has no mail to read. Set its date with "deadline {card.code} DATE".')
     account.mails.request_check(card.source_email_ids)
@@ -137,34 +137,36 @@ def _not_yet(status: Status, cards: list[Card]) -> list[Card]:
     return [card for card in cards if card.status is not status]
 
 
-def _with_past_day(desk: Desk, text: str) -> tuple[str, date | None]:
-    if fitting(desk.cards(), text, desk.today):  # an item's name may end like a date: "jacket 3 in 1", "Black Friday"
+def _with_past_day(context: CommandContext, text: str) -> tuple[str, date | None]:
+    if fitting(
+        context.cards(), text, context.today
+    ):  # an item's name may end like a date: "jacket 3 in 1", "Black Friday"
         return text, None
-    text, day = desk.split_date(text, Leaning.BACK)
-    if day and day > desk.today:
-        raise MailbotError(f"{full_day(day, desk.today)} is still to come. Tell me once it has happened.")
+    text, day = context.split_date(text, Leaning.BACK)
+    if day and day > context.today:
+        raise MailbotError(f"{full_day(day, context.today)} is still to come. Tell me once it has happened.")
     return text, day
 
 
-def _two_names(desk: Desk, text: str) -> list[str]:
+def _two_names(context: CommandContext, text: str) -> list[str]:
     names, words = re.split(r"(?i),| (?:and|with|into|&) ", text, maxsplit=1), text.split()
     if len(names) == 2 or len(names := words) == 2:
         return names
     for end in range(1, min(len(words), _LONGEST_NAME)):
         names = [" ".join(words[:end]), " ".join(words[end:])]
-        if all(fitting(desk.cards(), name, desk.today) for name in names):
+        if all(fitting(context.cards(), name, context.today) for name in names):
             return names
     raise UsageError(Verb.MERGE)
 
 
-def _card_and_remark(desk: Desk, text: str) -> tuple[Card, str]:
-    cards, words = desk.cards(), text.split()
+def _card_and_remark(context: CommandContext, text: str) -> tuple[Card, str]:
+    cards, words = context.cards(), text.split()
     before_colon, colon, after_colon = text.partition(":")
     if words and named_exactly(cards, words[0]):
         length = 1
-    elif colon and fitting(cards, before_colon, desk.today):
-        return desk.card(before_colon), after_colon.strip()
+    elif colon and fitting(cards, before_colon, context.today):
+        return context.card(before_colon), after_colon.strip()
     else:
         ends = [end for end, word in enumerate(words[:-1][:_LONGEST_NAME], 1) if words_of(word)]
-        length = max((end for end in ends if fitting(cards, " ".join(words[:end]), desk.today)), default=1)
-    return desk.card(" ".join(words[:length])), re.sub(r"^[-–—:] ", "", " ".join(words[length:]))
+        length = max((end for end in ends if fitting(cards, " ".join(words[:end]), context.today)), default=1)
+    return context.card(" ".join(words[:length])), re.sub(r"^[-–—:] ", "", " ".join(words[length:]))

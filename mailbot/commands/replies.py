@@ -15,12 +15,12 @@ from mailbot.commands.quoting import typed_text
 from mailbot.commands.rendering import answer_bodies
 from mailbot.commands.run import run_commands
 from mailbot.digest.contents import warning_topic
-from mailbot.store.outbox import ID_HEADER, Kind
-from mailbot.store.replies import Fate, Replies
+from mailbot.store.outbox import ID_HEADER, OutgoingKind
+from mailbot.store.replies import Replies, ReplyOutcome
 from mailbot.views.calendar import calendar_of, firm_day
 from mailbot.views.card import days_to_close
 from mailbot.views.links import BOT_NAME, GMAIL_DOMAINS
-from mailbot.views.outgoing import Letter, queue
+from mailbot.views.outgoing import Draft, queue
 
 log = logging.getLogger(__name__)
 
@@ -81,12 +81,12 @@ def handle_own_mail(account: Account, raw: bytes, *, in_sent: bool, now: datetim
     )
     reply_id, replies = _reply_id(mail, text), Replies(account.database, account.id)
     with account.ledger.transaction():
-        if (fate := replies.fate_of(reply_id)) in (Fate.OBEYED, Fate.FRUITLESS):
+        if (fate := replies.outcome_of(reply_id)) in (ReplyOutcome.OBEYED, ReplyOutcome.FRUITLESS):
             return Handling.COMMAND
         if in_sent:
             _obey(account, mail, text, reply_id, now)
         elif not fate:
-            replies.record(reply_id, Fate.STRAY, now)
+            replies.record(reply_id, ReplyOutcome.STRAY, now)
     return Handling.COMMAND if in_sent else Handling.STRAY
 
 
@@ -95,11 +95,14 @@ def _obey(account: Account, mail: PyMail, text: str, reply_id: str, now: datetim
     answer = run_commands(account, text, account.today(now), written_on=account.today(_written_at(mail, now)))
     done = sum(result.done for result in answer.results)
     log.info("reply %s: carried out %d of %d lines", reply_id, done, len(answer.results))
-    replies.record(reply_id, Fate.OBEYED if done else Fate.FRUITLESS, now)
+    replies.record(reply_id, ReplyOutcome.OBEYED if done else ReplyOutcome.FRUITLESS, now)
     fruitless = 0 if done else replies.fruitless_in_a_row(now - _FRUITLESS_PERIOD)
     if fruitless <= MOST_FRUITLESS:
         queue(
-            account, _answer_letter(account, mail, answer, now, is_last=fruitless == MOST_FRUITLESS), Kind.ANSWER, now
+            account,
+            _answer_draft(account, mail, answer, now, is_last=fruitless == MOST_FRUITLESS),
+            OutgoingKind.ANSWER,
+            now,
         )
 
 
@@ -115,13 +118,13 @@ def _written_at(mail: PyMail, now: datetime) -> datetime:
     return now
 
 
-def _answer_letter(account: Account, mail: PyMail, answer: Answer, now: datetime, *, is_last: bool) -> Letter:
+def _answer_draft(account: Account, mail: PyMail, answer: Answer, now: datetime, *, is_last: bool) -> Draft:
     today, subject = account.today(now), mail.subject.strip() or BOT_NAME
     cards = [card for result in answer.results for card in result.cards]
     in_full = {card.order_key: card for r in answer.results if r.display is Display.FULL for card in r.cards}.values()
     own_id = _MESSAGE_ID.findall(_header(mail, "Message-ID"))[:1]
     earlier = _MESSAGE_ID.findall(_header(mail, "References") or _header(mail, "In-Reply-To"))
-    return Letter(
+    return Draft(
         subject if subject.lower().startswith("re:") else f"Re: {subject}",
         *answer_bodies(account, answer.results, today, is_last=is_last),
         topics=tuple(warning_topic(card, today) for card in cards if days_to_close(card, today) == 0),

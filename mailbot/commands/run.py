@@ -9,7 +9,7 @@ from mailbot.accounts.account import Account
 from mailbot.clock import parse_time_of_day
 from mailbot.commands import order_commands, shop_commands
 from mailbot.commands.answer import Answer, Display, Result
-from mailbot.commands.context import Desk, UsageError
+from mailbot.commands.context import CommandContext, UsageError
 from mailbot.commands.matching import NoCardError, SeveralCardsError, named_exactly
 from mailbot.commands.parsing import Command, TooMuchTextError, Unclear, parse
 from mailbot.commands.rendering import answer_text
@@ -32,50 +32,50 @@ _COMMAND_WORDS = {
 
 def run_commands(account: Account, text: str, today: date, *, written_on: date | None = None) -> Answer:
     """A line is carried out whole or not at all. "Yesterday" and "friday" count from `written_on`."""
-    desk = Desk(account, today, Dates(written_on or today))
+    context = CommandContext(account, today, Dates(written_on or today))
     try:
         lines = parse(text)
     except TooMuchTextError as error:
         results = [Result(str(error), done=False)]
     else:
         with account.ledger.transaction():
-            results = [replace(_run(desk, line), line=line.line) for line in lines]
+            results = [replace(_run(context, line), line=line.line) for line in lines]
     results = results or [Result(_NO_COMMAND, done=False, suggestion=Verb.HELP.value)]
     return Answer(tuple(results), answer_text(account, results, today))
 
 
-def _run(desk: Desk, line: Command | Unclear) -> Result:
+def _run(context: CommandContext, line: Command | Unclear) -> Result:
     """Every command checks all it was given before it stores anything."""
     if isinstance(line, Unclear):
         return Result(line.reason, done=False, suggestion=line.suggestion)
     try:
-        return _HANDLERS[line.verb](desk, line.rest)
+        return _HANDLERS[line.verb](context, line.rest)
     except StorageError:
         raise
     except SeveralCardsError as error:
         return Result(f"{error.reason} Nothing changed.", tuple(error.cards), done=False)
     except MailbotError as error:
-        suggestion = _without_remark(desk, line) if isinstance(error, NoCardError) else None
+        suggestion = _without_remark(context, line) if isinstance(error, NoCardError) else None
         return Result(f"{error} Nothing changed.", done=False, suggestion=suggestion)
 
 
-def _without_remark(desk: Desk, command: Command) -> str:
+def _without_remark(context: CommandContext, command: Command) -> str:
     """What "keep K7Q, it fits" may have meant. The remark could also have said the opposite, so it is only offered."""
-    cards = named_exactly(desk.cards(), command.rest.partition(" ")[0])
+    cards = named_exactly(context.cards(), command.rest.partition(" ")[0])
     is_complete = command.verb in (Verb.RETURNED, Verb.REFUNDED, Verb.KEEP, Verb.SNOOZE, Verb.SHOW)
     return f"{command.verb} {cards[0].code}" if len(cards) == 1 and is_complete else Verb.LIST.value
 
 
-def _undo(desk: Desk, text: str) -> Result:
-    ledger = desk.account.ledger
+def _undo(context: CommandContext, text: str) -> Result:
+    ledger = context.account.ledger
     if re.fullmatch(r"(?i)(?:that|this|it|(?:the |my )?last(?: command)?)?", text):
         dropped = ledger.undo()
     else:
-        dropped = [decision for card in desk.several(text) for decision in ledger.undo(card)]
+        dropped = [decision for card in context.several(text) for decision in ledger.undo(card)]
     if not dropped:
         raise MailbotError("There is no command to take back.")
     what = ", ".join(dict.fromkeys(map(_described, dropped)))
-    return Result(f"Took back {what}.", desk.cards_of(*(ref for decision in dropped for ref in decision.refs)))
+    return Result(f"Took back {what}.", context.cards_of(*(ref for decision in dropped for ref in decision.refs)))
 
 
 def _described(decision: Decision) -> str:
@@ -83,43 +83,43 @@ def _described(decision: Decision) -> str:
     return f'"{_COMMAND_WORDS.get(decision.action, decision.action)}"' + (f" for {about}" if about else "")
 
 
-def _show(desk: Desk, text: str) -> Result:
-    cards = desk.several(text)
+def _show(context: CommandContext, text: str) -> Result:
+    cards = context.several(text)
     return Result(f"All that I know of {', '.join(card.code for card in cards)}.", tuple(cards), display=Display.FULL)
 
 
-def _list(desk: Desk, _: str) -> Result:
-    recent = [card for card in desk.cards() if not card.partial and card.is_recent(desk.today)]
+def _list(context: CommandContext, _: str) -> Result:
+    recent = [card for card in context.cards() if not card.partial and card.is_recent(context.today)]
     open_cards = by_urgency(card for card in recent if card.is_open)
     awaited = [card for card in recent if card.refund.awaited_since and not card.is_open]
     refunds = f", and {count(len(awaited), 'refund')} awaited" if awaited else ""
     return Result(f"{count(len(open_cards), 'open order')}{refunds}.", (*open_cards, *awaited))
 
 
-def _help(_: Desk, __: str) -> Result:
+def _help(_: CommandContext, __: str) -> Result:
     return Result("Write one command on each line.", display=Display.HELP)
 
 
-def _pause(desk: Desk, _: str) -> Result:
-    desk.account.ledger.decide(desk.decision(Action.PAUSE))
+def _pause(context: CommandContext, _: str) -> Result:
+    context.account.ledger.decide(context.decision(Action.PAUSE))
     return Result("Paused. No digest and no last-day warning will come until you resume.", undo="resume")
 
 
-def _resume(desk: Desk, _: str) -> Result:
-    desk.account.ledger.decide(desk.decision(Action.RESUME))
+def _resume(context: CommandContext, _: str) -> Result:
+    context.account.ledger.decide(context.decision(Action.RESUME))
     return Result("The digest is on again.", undo="pause")
 
 
-def _digest(desk: Desk, text: str) -> Result:
+def _digest(context: CommandContext, text: str) -> Result:
     try:
         at = parse_time_of_day(re.sub(r"(?i)^(?:time )?(?:at |to )?", "", text))
     except ValueError as error:
         raise UsageError(Verb.DIGEST) from error
-    desk.account.ledger.decide(desk.decision(Action.DIGEST_TIME, at=at))
-    return Result(f"The digest now goes out at {at:%H:%M}, {desk.account.settings.zone} time.", undo="undo")
+    context.account.ledger.decide(context.decision(Action.DIGEST_TIME, at=at))
+    return Result(f"The digest now goes out at {at:%H:%M}, {context.account.settings.zone} time.", undo="undo")
 
 
-_HANDLERS: dict[Verb, Callable[[Desk, str], Result]] = {
+_HANDLERS: dict[Verb, Callable[[CommandContext, str], Result]] = {
     Verb.RETURNED: order_commands.returned,
     Verb.REFUNDED: order_commands.refunded,
     Verb.KEEP: order_commands.keep,

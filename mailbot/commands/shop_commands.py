@@ -10,7 +10,7 @@ from babel.numbers import is_currency
 from price_parser.parser import parse_number
 
 from mailbot.commands.answer import Result
-from mailbot.commands.context import Desk, UsageError
+from mailbot.commands.context import CommandContext, UsageError
 from mailbot.commands.matching import named_exactly
 from mailbot.commands.parsing import QUOTES
 from mailbot.commands.shop_names import shop_in
@@ -39,52 +39,52 @@ _PRICE = re.compile(r"([^\d\s-]{1,3})? ?(\d[\d., ]{0,14}?) ?([^\d\s.,]{1,7})?", 
 _COMMA_BETWEEN_PARTS = re.compile(r"(?<!\d),|,(?!\d)")
 
 
-def policy(desk: Desk, text: str) -> Result:
+def policy(context: CommandContext, text: str) -> Result:
     if not (match := _POLICY.fullmatch(text)):
         raise UsageError(Verb.POLICY)
     name, number, unit, event = match.groups()
-    cards = named_exactly(desk.cards(), name)
-    shop = cards[0].shop if len(cards) == 1 else desk.shop(name.strip(QUOTES))
-    before = desk.cards_from(shop)
+    cards = named_exactly(context.cards(), name)
+    shop = cards[0].shop if len(cards) == 1 else context.shop(name.strip(QUOTES))
+    before = context.cards_from(shop)
     if not number:
-        rules = desk.account.ledger.preferences().policies.values()
-        if not _revoke(desk, Action.FORGET_POLICY, shop, rules):
+        rules = context.account.ledger.preferences().policies.values()
+        if not _revoke(context, Action.FORGET_POLICY, shop, rules):
             raise MailbotError(f"You have no rule for {shop.name}, so there is none to forget.")
-        return _affecting(desk, shop, f"Forgot your rule for {shop.name}.", "undo", before)
+        return _affecting(context, shop, f"Forgot your rule for {shop.name}.", "undo", before)
     (days, months), starts = span_length(number, unit), _ANCHORS[event.lower()] if event else None
     if not 1 <= days <= LONGEST_SPAN:
         raise MailbotError(f"Give a window of 1 to {LONGEST_SPAN:,} days.")
-    desk.account.ledger.decide(
-        desk.decision(Action.POLICY, shop=shop.key, text=shop.name, days=days, months=months, starts=starts)
+    context.account.ledger.decide(
+        context.decision(Action.POLICY, shop=shop.key, text=shop.name, days=days, months=months, starts=starts)
     )
     rule = (count(months, "month") if months else count(days, "day")) + (
         f" from {EVENT_NAMES[starts]}" if starts else ""
     )
-    return _affecting(desk, shop, f"Your rule for {shop.name} is now {rule}.", "undo", before)
+    return _affecting(context, shop, f"Your rule for {shop.name} is now {rule}.", "undo", before)
 
 
-def ignore(desk: Desk, text: str) -> Result:
-    if cards := named_exactly(desk.cards(), text):
+def ignore(context: CommandContext, text: str) -> Result:
+    if cards := named_exactly(context.cards(), text):
         raise MailbotError(f'That is an order, not a shop. To hear no more of it, say "keep {cards[0].code}".')
-    shop = desk.shop(text.strip(QUOTES))
-    hidden = desk.cards_from(shop)
-    effect = f"That hides {count(len(hidden), 'order')}." if hidden else _without_orders(desk, shop)
-    desk.account.ledger.decide(desk.decision(Action.IGNORE, shop=shop.key, text=shop.name))
+    shop = context.shop(text.strip(QUOTES))
+    hidden = context.cards_from(shop)
+    effect = f"That hides {count(len(hidden), 'order')}." if hidden else _without_orders(context, shop)
+    context.account.ledger.decide(context.decision(Action.IGNORE, shop=shop.key, text=shop.name))
     return Result(f"Ignoring {shop.name}. {effect}", undo=f"unignore {shop.key}")
 
 
-def unignore(desk: Desk, text: str) -> Result:
-    shop, ignored = desk.shop(text.strip(QUOTES)), desk.account.ledger.preferences().ignored.values()
-    if not _revoke(desk, Action.UNIGNORE, shop, ignored):
+def unignore(context: CommandContext, text: str) -> Result:
+    shop, ignored = context.shop(text.strip(QUOTES)), context.account.ledger.preferences().ignored.values()
+    if not _revoke(context, Action.UNIGNORE, shop, ignored):
         names = ", ".join(shop_in(decision).name for decision in ignored) or "none"
         raise MailbotError(f"{shop.name} is not ignored. Ignored shops: {names}.")
-    return _affecting(desk, shop, f"Watching {shop.name} again.", f"ignore {shop.key}", [])
+    return _affecting(context, shop, f"Watching {shop.name} again.", f"ignore {shop.key}", [])
 
 
-def add(desk: Desk, text: str) -> Result:
+def add(context: CommandContext, text: str) -> Result:
     day = None
     if dated := re.fullmatch(r"(?i)(.+?)(, ?| )(?:return )?by (?!.* by )(.+)", text):
-        day = desk.dates.read(dated[3], Leaning.FROM_TODAY)
+        day = context.dates.read(dated[3], Leaning.FROM_TODAY)
         if not day and "," in dated[2]:
             raise MailbotError(f'I cannot read "{dated[3]}" as a date. Write it like "Jan 30".')
         text = dated[1] if day else text
@@ -94,12 +94,12 @@ def add(desk: Desk, text: str) -> Result:
         raise UsageError(Verb.ADD)
     if len(item) > MAX_ITEM:
         raise MailbotError(f"An item's name can have {MAX_ITEM} characters. Write a shorter one.")
-    shop, ref, (amount, currency) = desk.shop(name), f"added-{secrets.token_hex(8)}", price or (None, None)
+    shop, ref, (amount, currency) = context.shop(name), f"added-{secrets.token_hex(8)}", price or (None, None)
     purchase = Purchase(
         merchant_name=shop.name, merchant_domain=shop.domain, item=item, amount=amount, currency=currency
     )
-    desk.account.ledger.decide(desk.decision(Action.ADD, refs=(ref,), purchase=purchase, day=day))
-    if not (cards := desk.cards_of(ref)):
+    context.account.ledger.decide(context.decision(Action.ADD, refs=(ref,), purchase=purchase, day=day))
+    if not (cards := context.cards_of(ref)):
         return Result(f'Added, but hidden until you say "unignore {shop.key}".', undo="undo")
     return Result("Added, as bought today.", cards, undo=f"undo {cards[0].code}")
 
@@ -112,24 +112,24 @@ def _price(text: str) -> tuple[Decimal, str | None] | None:
     return (amount.quantize(Decimal("0.01")), currency or None) if not sign or is_currency(currency) else None
 
 
-def _revoke(desk: Desk, action: Action, shop: Shop, standing: Iterable[Decision]) -> bool:
+def _revoke(context: CommandContext, action: Action, shop: Shop, standing: Iterable[Decision]) -> bool:
     """A shop may have been named before its domain was known, so it can stand under several keys."""
     own = [each for each in standing if shop.answers_to(each.shop or "") or shop_in(each).answers_to(shop.key)]
     if own:
-        desk.account.ledger.decide(*(desk.decision(action, shop=each.shop, text=each.text) for each in own))
+        context.account.ledger.decide(*(context.decision(action, shop=each.shop, text=each.text) for each in own))
     return bool(own)
 
 
-def _affecting(desk: Desk, shop: Shop, message: str, undo: str, before: list[Card]) -> Result:
+def _affecting(context: CommandContext, shop: Shop, message: str, undo: str, before: list[Card]) -> Result:
     """With the shop's open cards, and those that the command has just closed."""
-    cards, were_open = desk.cards_from(shop), {card.order_key for card in before if card.is_open}
+    cards, were_open = context.cards_from(shop), {card.order_key for card in before if card.is_open}
     shown = [card for card in cards if card.is_open or card.order_key in were_open] or cards[:1]
-    return Result(message if cards else f"{message} {_without_orders(desk, shop)}", tuple(shown), undo)
+    return Result(message if cards else f"{message} {_without_orders(context, shop)}", tuple(shown), undo)
 
 
-def _without_orders(desk: Desk, shop: Shop) -> str:
-    if any(shop_in(each).answers_to(shop.key) for each in desk.account.ledger.preferences().ignored.values()):
+def _without_orders(context: CommandContext, shop: Shop) -> str:
+    if any(shop_in(each).answers_to(shop.key) for each in context.account.ledger.preferences().ignored.values()):
         return f'Its orders are hidden until you say "unignore {shop.key}".'
-    names = {card.merchant_display_name.casefold(): card.merchant_display_name for card in desk.cards()}
+    names = {card.merchant_display_name.casefold(): card.merchant_display_name for card in context.cards()}
     alike = get_close_matches(shop.name.casefold(), names, n=1, cutoff=0.8)
     return "I know no order from it so far." + (f" Did you mean {names[alike[0]]}?" if alike else "")

@@ -104,8 +104,8 @@ class Dates:
 
 def span_length(number: str, unit: str) -> tuple[int, int | None]:
     """What SPAN matched in days, and in months if it was written in months or years."""
-    units, letter = _NUMBERS.get(number.casefold()) or int(number), unit[0].lower()
-    return units * _UNIT_DAYS[letter], units * _UNIT_MONTHS.get(letter, 0) or None
+    units, draft = _NUMBERS.get(number.casefold()) or int(number), unit[0].lower()
+    return units * _UNIT_DAYS[draft], units * _UNIT_MONTHS.get(draft, 0) or None
 
 
 def _existing(year: int, month: int, day: int) -> date | None:

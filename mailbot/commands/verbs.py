@@ -41,32 +41,32 @@ WITHOUT_ARGUMENT = (Verb.LIST, Verb.HELP, Verb.PAUSE, Verb.RESUME)
 
 
 @dataclass(frozen=True)
-class Usage:
+class VerbUsage:
     form: str
     effect: str
 
 
 USAGE = {
-    Verb.RETURNED: Usage("returned ORDER [partly]", "you sent it back; I watch for the refund"),
-    Verb.REFUNDED: Usage("refunded ORDER", "the money is back"),
-    Verb.KEEP: Usage("keep ORDER", "no more reminders for it"),
-    Verb.UNDO: Usage("undo [ORDER]", "takes back the last command"),
-    Verb.SNOOZE: Usage("snooze ORDER [3 days | DATE]", "out of the digest until then"),
-    Verb.DEADLINE: Usage("deadline ORDER DATE", "sets the last day"),
-    Verb.DELIVERED: Usage("delivered ORDER [DATE]", "sets the day it arrived"),
-    Verb.POLICY: Usage(
+    Verb.RETURNED: VerbUsage("returned ORDER [partly]", "you sent it back; I watch for the refund"),
+    Verb.REFUNDED: VerbUsage("refunded ORDER", "the money is back"),
+    Verb.KEEP: VerbUsage("keep ORDER", "no more reminders for it"),
+    Verb.UNDO: VerbUsage("undo [ORDER]", "takes back the last command"),
+    Verb.SNOOZE: VerbUsage("snooze ORDER [3 days | DATE]", "out of the digest until then"),
+    Verb.DEADLINE: VerbUsage("deadline ORDER DATE", "sets the last day"),
+    Verb.DELIVERED: VerbUsage("delivered ORDER [DATE]", "sets the day it arrived"),
+    Verb.POLICY: VerbUsage(
         "policy SHOP 45 days [from delivery | shipping | order]", "a shop's window; policy SHOP forget removes it"
     ),
-    Verb.NOTE: Usage("note ORDER TEXT", "keeps a note; note ORDER forget removes it"),
-    Verb.MERGE: Usage("merge ORDER ORDER", "joins two cards"),
-    Verb.ADD: Usage("add SHOP, ITEM[, PRICE][, by DATE]", "a purchase that sent no mail"),
-    Verb.IGNORE: Usage("ignore SHOP", "no cards for that shop"),
-    Verb.UNIGNORE: Usage("unignore SHOP", "brings them back"),
-    Verb.CHECK: Usage("check ORDER", "reads its mail again for a return policy"),
-    Verb.SHOW: Usage("show ORDER", "the whole card, with its evidence"),
-    Verb.LIST: Usage("list", "every open order"),
-    Verb.PAUSE: Usage("pause", "stops the digest"),
-    Verb.RESUME: Usage("resume", "starts it again"),
-    Verb.DIGEST: Usage("digest 7am", "sets its time"),
-    Verb.HELP: Usage("help", "this list"),
+    Verb.NOTE: VerbUsage("note ORDER TEXT", "keeps a note; note ORDER forget removes it"),
+    Verb.MERGE: VerbUsage("merge ORDER ORDER", "joins two cards"),
+    Verb.ADD: VerbUsage("add SHOP, ITEM[, PRICE][, by DATE]", "a purchase that sent no mail"),
+    Verb.IGNORE: VerbUsage("ignore SHOP", "no cards for that shop"),
+    Verb.UNIGNORE: VerbUsage("unignore SHOP", "brings them back"),
+    Verb.CHECK: VerbUsage("check ORDER", "reads its mail again for a return policy"),
+    Verb.SHOW: VerbUsage("show ORDER", "the whole card, with its evidence"),
+    Verb.LIST: VerbUsage("list", "every open order"),
+    Verb.PAUSE: VerbUsage("pause", "stops the digest"),
+    Verb.RESUME: VerbUsage("resume", "starts it again"),
+    Verb.DIGEST: VerbUsage("digest 7am", "sets its time"),
+    Verb.HELP: VerbUsage("help", "this list"),
 }

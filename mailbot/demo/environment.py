@@ -14,23 +14,23 @@ from mailbot.demo.mails import OWNER, demo_mails
 from mailbot.sandbox.credentials import Credentials
 from mailbot.sandbox.imap import ImapServer
 from mailbot.sandbox.loopback import HOST, Certificate
-from mailbot.sandbox.mailbox import INBOX, SENT, Mailbox
+from mailbot.sandbox.mailbox import INBOX, SENT, SandboxMailbox
 from mailbot.sandbox.session import Session
 from mailbot.sandbox.smtp import Submission, serving_smtp
 from mailbot.settings import Settings
 
 
 @dataclass(frozen=True)
-class Stage:
-    mailbox: Mailbox
+class DemoEnvironment:
+    mailbox: SandboxMailbox
     accounts: Accounts
 
 
 @contextmanager
-def demo_stage(api_port: int) -> Iterator[Stage]:
+def demo_environment(api_port: int) -> Iterator[DemoEnvironment]:
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mailbot-demo-")))
-        mailbox, credentials, certificate = Mailbox(), Credentials(OWNER), Certificate(home)
+        mailbox, credentials, certificate = SandboxMailbox(), Credentials(OWNER), Certificate(home)
         imap = ImapServer(certificate.server_context, lambda connection: Session(connection, mailbox, credentials))
         stack.callback(imap.stop)
         submission = Submission(credentials, lambda raw, _recipients: mailbox.add(raw, (INBOX, SENT)))
@@ -50,4 +50,4 @@ def demo_stage(api_port: int) -> Iterator[Stage]:
             mailbox.add(raw, received=received)
         accounts = Accounts(settings)
         stack.callback(accounts.database.close)
-        yield Stage(mailbox, accounts)
+        yield DemoEnvironment(mailbox, accounts)

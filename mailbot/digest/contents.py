@@ -13,7 +13,7 @@ from mailbot.store.outbox import SENDING
 from mailbot.store.replies import Replies
 from mailbot.views.card import by_urgency, closing_day, days_to_close
 
-REFUND_PATIENCE = timedelta(14)
+REFUND_WAIT = timedelta(14)
 MAY_HAVE_CLOSED_DAYS = 7
 WELCOME = "welcome"
 
@@ -27,7 +27,7 @@ class Digest:
     today: date
     totals: Totals
     is_welcome: bool = False
-    is_notice: bool = False
+    is_urgent: bool = False
     found: int = 0  # orders of any age
     open: int = 0
     snoozed: int = 0
@@ -78,11 +78,11 @@ def gather(account: Account, today: date, told: Told) -> Digest:
     return digest
 
 
-def last_day_notice(cards: list[Card], today: date, closing: list[Card]) -> Digest:
-    return Digest(today, totals_of(cards), is_notice=True, expiring=by_urgency(closing))
+def urgent_digest(cards: list[Card], today: date, closing: list[Card]) -> Digest:
+    return Digest(today, totals_of(cards), is_urgent=True, expiring=by_urgency(closing))
 
 
-def is_on_its_eve(card: Card, today: date) -> bool:
+def closes_by_tomorrow(card: Card, today: date) -> bool:
     """Whether its window may end today or tomorrow, which is always announced."""
     return days_to_close(card, today) in (0, 1) and (card.is_urgent or not card.preorder)
 
@@ -93,14 +93,14 @@ def warning_topic(card: Card, today: date) -> str:
 
 
 def _warned_day(card: Card, today: date) -> date:
-    return (closing_day(card, today) if is_on_its_eve(card, today) else card.return_by_date) or today
+    return (closing_day(card, today) if closes_by_tomorrow(card, today) else card.return_by_date) or today
 
 
 def _section_for(card: Card, digest: Digest, account: Account, told: Told) -> list[Card] | None:
     today, since = digest.today, card.refund.awaited_since
-    if card.is_urgent or is_on_its_eve(card, today):
+    if card.is_urgent or closes_by_tomorrow(card, today):
         return digest.expiring
-    if since and today - since >= REFUND_PATIENCE and _refund_topic(card) not in told:
+    if since and today - since >= REFUND_WAIT and _refund_topic(card) not in told:
         return digest.overdue
     if not card.is_open:
         is_lapsed = card.may_have_closed and (card.days_remaining or 0) >= -MAY_HAVE_CLOSED_DAYS

@@ -5,7 +5,7 @@ from mailbot.digest.contents import Digest, Told
 from mailbot.digest.subject import subject_of
 from mailbot.domain.card import Card
 from mailbot.orders.totals import per_currency, sums_text
-from mailbot.views.outgoing import Letter
+from mailbot.views.outgoing import Draft
 from mailbot.views.templates import render_html, render_text
 from mailbot.wording import short_day
 
@@ -16,7 +16,7 @@ _FULL_CARDS = (20, 10, 5, 2, 0)
 _SHORT_LIST = 8
 
 
-def digest_letter(account: Account, digest: Digest, told: Told) -> Letter:
+def digest_draft(account: Account, digest: Digest, told: Told) -> Draft:
     subject = subject_of(digest, told)
     undated_shops: dict[str, list[Card]] = {}
     for card in digest.undated:
@@ -37,7 +37,7 @@ def digest_letter(account: Account, digest: Digest, told: Told) -> Letter:
         if len(html.encode()) <= MOST_HTML_BYTES:
             break
     text = render_text("digest.txt", account, digest.today, full_cards=_FULL_CARDS[0], **values)
-    return Letter(subject, text, html, digest.topics)
+    return Draft(subject, text, html, digest.topics)
 
 
 def _figures(digest: Digest) -> list[tuple[str, str]]:

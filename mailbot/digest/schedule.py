@@ -3,12 +3,12 @@
 from datetime import date, datetime, timedelta
 
 from mailbot.accounts.account import Account
-from mailbot.digest.contents import gather, is_on_its_eve, last_day_notice, warning_topic
-from mailbot.digest.rendering import digest_letter
+from mailbot.digest.contents import closes_by_tomorrow, gather, urgent_digest, warning_topic
+from mailbot.digest.rendering import digest_draft
 from mailbot.store.announcements import Announcements
-from mailbot.store.outbox import Kind, Outbox
+from mailbot.store.outbox import Outbox, OutgoingKind
 from mailbot.views.card import days_to_close
-from mailbot.views.outgoing import Letter, queue
+from mailbot.views.outgoing import Draft, queue
 
 LONGEST_SILENCE = timedelta(7)
 
@@ -22,7 +22,7 @@ def queue_due_mail(account: Account, now: datetime) -> bool:
             return False
         last_day = Announcements(account.database, account.id).last_day()
         if last_day and last_day >= today:
-            return _queue_notice(account, now)
+            return _queue_urgent(account, now)
         is_time = now.astimezone(account.settings.zone).time() >= (
             preferences.digest_time or account.settings.digest_time
         )
@@ -30,10 +30,10 @@ def queue_due_mail(account: Account, now: datetime) -> bool:
         return (is_time or is_owed) and _queue_digest(account, now, is_first=last_day is None)
 
 
-def current_digest(account: Account, today: date) -> Letter:
+def current_digest(account: Account, today: date) -> Draft:
     """The digest as it would be if it went now. It changes nothing."""
     told = Announcements(account.database, account.id).told()
-    return digest_letter(account, gather(account, today, told), told)
+    return digest_draft(account, gather(account, today, told), told)
 
 
 def _withdraw_outdated(account: Account, now: datetime) -> None:
@@ -41,8 +41,8 @@ def _withdraw_outdated(account: Account, now: datetime) -> None:
     outbox = Outbox(account.database, account.id)
     for mail in outbox.waiting():
         is_old = account.today(mail.queued_at) < account.today(now)
-        is_overtaken = mail.kind is not Kind.REQUESTED and mail.revision != account.ledger.revision()
-        if mail.kind is not Kind.ANSWER and (is_old or (is_overtaken and not mail.attempted_at)):
+        is_overtaken = mail.kind is not OutgoingKind.REQUESTED and mail.revision != account.ledger.revision()
+        if mail.kind is not OutgoingKind.ANSWER and (is_old or (is_overtaken and not mail.attempted_at)):
             outbox.withdraw(mail.id)
 
 
@@ -53,16 +53,16 @@ def _queue_digest(account: Account, now: datetime, *, is_first: bool) -> bool:
     if digest.is_quiet and last_mail and today - last_mail < LONGEST_SILENCE:
         announcements.claim_day(today, None)
         return False
-    announcements.claim_day(today, queue(account, digest_letter(account, digest, told), Kind.DIGEST, now))
+    announcements.claim_day(today, queue(account, digest_draft(account, digest, told), OutgoingKind.DIGEST, now))
     return True
 
 
-def _queue_notice(account: Account, now: datetime) -> bool:
+def _queue_urgent(account: Account, now: datetime) -> bool:
     """Today's digest has had its turn, so the next one is too late for a window that may end today."""
     today = account.today(now)
     cards = account.ledger.cards(today)
-    closing = [card for card in cards if days_to_close(card, today) == 0 and is_on_its_eve(card, today)]
+    closing = [card for card in cards if days_to_close(card, today) == 0 and closes_by_tomorrow(card, today)]
     told = Announcements(account.database, account.id).told() if closing else {}
     if unwarned := [card for card in closing if not card.partial and warning_topic(card, today) not in told]:
-        queue(account, digest_letter(account, last_day_notice(cards, today, unwarned), told), Kind.NOTICE, now)
+        queue(account, digest_draft(account, urgent_digest(cards, today, unwarned), told), OutgoingKind.URGENT, now)
     return bool(unwarned)

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from mailbot.digest.contents import Digest, Told, is_on_its_eve, warning_topic
+from mailbot.digest.contents import Digest, Told, closes_by_tomorrow, warning_topic
 from mailbot.domain.card import Card
 from mailbot.views.card import clipped, days_to_close
 from mailbot.views.links import BOT_NAME
@@ -29,11 +29,11 @@ def _deadline_news(digest: Digest, told: Told) -> str | None:
 def _is_news(card: Card, today: date, told: Told) -> bool:
     """An unchanged order is news when it is first announced, once on the way, and on its last two days."""
     is_first_time = told.get(warning_topic(card, today), today) == today
-    return is_first_time or card.days_remaining == _REMINDER_DAYS_LEFT or is_on_its_eve(card, today)
+    return is_first_time or card.days_remaining == _REMINDER_DAYS_LEFT or closes_by_tomorrow(card, today)
 
 
 def _last_day(card: Card, today: date) -> str:
-    days = (days_to_close(card, today) if is_on_its_eve(card, today) else card.days_remaining) or 0
+    days = (days_to_close(card, today) if closes_by_tomorrow(card, today) else card.days_remaining) or 0
     is_doubtful = card.provisional or days != card.days_remaining
     if days > 1:
         return f"{'At least ' if is_doubtful else ''}{days} days left"

@@ -5,6 +5,6 @@ from datetime import datetime
 
 
 @dataclass(frozen=True)
-class RawMail:
+class Message:
     content: bytes
     received: datetime

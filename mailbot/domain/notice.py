@@ -7,7 +7,7 @@ from mailbot.domain.policy import LastDay, Window
 from mailbot.domain.value import Value
 
 
-class Mention(Value):
+class Notice(Value):
     """What a mail says about one order, or a carrier's mail about one parcel."""
 
     order_id: str | None = None

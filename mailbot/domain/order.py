@@ -8,7 +8,7 @@ from mailbot.domain.policy import LastDay, Window
 from mailbot.domain.value import Value
 
 # Raise it when linking, joining or these records change: stored orders are then rebuilt from the facts.
-FOLD_VERSION = 1
+FOLD_VERSION = 2
 
 
 class Parcel(Value):
@@ -35,7 +35,7 @@ class StatedFinalSale(Value):
     mail: MailRef
 
 
-class Aftermath(Value):
+class ReturnSummary(Value):
     """What cancellation, return and refund mail amounts to."""
 
     status: Status | None = None  # set once the whole order is cancelled, returned or refunded
@@ -47,7 +47,7 @@ class Aftermath(Value):
 
 
 class Order(Value):
-    refs: tuple[str, ...]  # the mentions that are this order's for good
+    refs: tuple[str, ...]  # the notices that are this order's for good
     borrowed_refs: tuple[str, ...] = ()  # attached by a hint or a parcel, so they may move or be shared
     merchant_domain: str | None
     merchant_name: str
@@ -67,7 +67,7 @@ class Order(Value):
     final_sale: StatedFinalSale | None = None
     return_portal_link: str | None = None
     tracking_link: str | None = None
-    aftermath: Aftermath = Aftermath()
+    returns: ReturnSummary = ReturnSummary()
     mails: tuple[MailRef, ...] = ()
     by_model: bool = False
 

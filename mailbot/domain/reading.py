@@ -3,7 +3,9 @@
 from datetime import date, datetime
 from enum import StrEnum
 
-from mailbot.domain.notice import Mention
+from pydantic import AliasChoices, Field
+
+from mailbot.domain.notice import Notice
 from mailbot.domain.value import Value
 
 
@@ -32,7 +34,7 @@ class Facts(Value):
     merchant_name: str
     from_carrier: bool = False  # a carrier's notice, which links by tracking number alone
     fingerprint: str  # equal for copies of one mail: resent, forwarded or saved another way
-    mentions: tuple[Mention, ...]
+    notices: tuple[Notice, ...] = Field(validation_alias=AliasChoices("notices", "mentions"))
 
 
 class Reading(Value):

@@ -4,26 +4,26 @@ from datetime import date
 
 from mailbot.accounts.account import Account
 from mailbot.domain.reading import Reading
-from mailbot.llm.merge import amended
-from mailbot.llm.questions import Answer, Question, question_about
+from mailbot.llm.merge import with_answer
+from mailbot.llm.questions import ModelAnswer, Question, question_about
 from mailbot.reading.reader import Examination
-from mailbot.store.llm import ModelMemory
+from mailbot.store.llm import LlmRecords
 
 
 def with_cached_answer(account: Account, examined: Examination, raw: bytes) -> Reading:
     """Without a cached answer, the rules' reading as it is, and the question waits."""
-    memory, mail_id = ModelMemory(account.database, account.id), examined.reading.mail_id
-    on_request = examined.reading.facts is not None and memory.was_requested(mail_id)
+    records, mail_id = LlmRecords(account.database, account.id), examined.reading.mail_id
+    on_request = examined.reading.facts is not None and records.was_requested(mail_id)
     if not (question := question_about(examined, raw, on_request=on_request)):
         return examined.reading
-    if answer := recalled(memory, question, account.today()):
-        return amended(examined, question, answer)
-    memory.note_question(mail_id, on_request=on_request)
+    if answer := cached_answer(records, question, account.today()):
+        return with_answer(examined, question, answer)
+    records.note_question(mail_id, on_request=on_request)
     return examined.reading
 
 
-def recalled(memory: ModelMemory, question: Question, today: date) -> Answer | None:
-    if not (stored := memory.answer(question.exact_key) or memory.answer(question.template_key)):
+def cached_answer(records: LlmRecords, question: Question, today: date) -> ModelAnswer | None:
+    if not (stored := records.answer(question.exact_key) or records.answer(question.template_key)):
         return None
-    memory.count(today, cache_hits=1)
-    return Answer.model_validate_json(stored)
+    records.count(today, cache_hits=1)
+    return ModelAnswer.model_validate_json(stored)

@@ -8,15 +8,15 @@ import httpx2
 from google import genai
 from google.genai import errors, types
 
-from mailbot.llm.questions import INSTRUCTIONS, Answer
+from mailbot.llm.questions import INSTRUCTIONS, ModelAnswer
 from mailbot.settings import Settings
 
 _SECONDS_FOR_A_DAILY_QUOTA = 3600.0
 
 
 @dataclass(frozen=True)
-class Reply:
-    answer: Answer  # empty when Gemini blocked the text or gave no usable JSON
+class ModelReply:
+    answer: ModelAnswer  # empty when Gemini blocked the text or gave no usable JSON
     input_tokens: int
     output_tokens: int
 
@@ -29,13 +29,13 @@ class CallError(Exception):
         self.may_retry, self.delay, self.needs_user = may_retry, delay, needs_user
 
 
-def call(prompt: str, settings: Settings) -> Reply:
+def call(prompt: str, settings: Settings) -> ModelReply:
     key = settings.gemini_api_key.get_secret_value() if settings.gemini_api_key else ""
     options = types.HttpOptions(timeout=int(settings.gemini_timeout * 1000), base_url=settings.gemini_base_url)
     config = types.GenerateContentConfig(
         system_instruction=INSTRUCTIONS,
         response_mime_type="application/json",
-        response_schema=Answer,
+        response_schema=ModelAnswer,
         max_output_tokens=2048,
         automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
     )
@@ -49,8 +49,8 @@ def call(prompt: str, settings: Settings) -> Reply:
     except ValueError as error:
         raise CallError("Gemini's answer was not in its usual form") from error
     usage = response.usage_metadata or types.GenerateContentResponseUsageMetadata()
-    answer = response.parsed if isinstance(response.parsed, Answer) else Answer()
-    return Reply(
+    answer = response.parsed if isinstance(response.parsed, ModelAnswer) else ModelAnswer()
+    return ModelReply(
         answer, usage.prompt_token_count or 0, (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0)
     )
 

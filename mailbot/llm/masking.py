@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from mailbot.reading.document.document import Letter
+from mailbot.reading.document.document import Document
 from mailbot.reading.document.layout import Line
 from mailbot.reading.language.cues import Cue
 
@@ -43,12 +43,12 @@ _LONGEST_ADDRESS_LINE = 80
 class Masker:
     """Learns from the whole mail who it is for, so that any part of it can be masked."""
 
-    def __init__(self, letter: Letter, recipients: list[str], order_ids: list[str]) -> None:
+    def __init__(self, document: Document, recipients: list[str], order_ids: list[str]) -> None:
         """`recipients` are names and mailbox names from the headers. The order ids are left readable."""
         self._order_ids = order_ids
-        self._address_lines = {line.text for line in _address_lines(letter.lines)}
-        people = [*recipients, *_greeted(letter.lines), *_addressees(letter.lines, self._address_lines)]
-        shop = set(_WORD.findall(letter.sender_name.casefold()))
+        self._address_lines = {line.text for line in _address_lines(document.lines)}
+        people = [*recipients, *_greeted(document.lines), *_addressees(document.lines, self._address_lines)]
+        shop = set(_WORD.findall(document.sender_name.casefold()))
         self._names = {word for person in people for word in _WORD.findall(person.casefold())} - shop
 
     def mask(self, text: str) -> str:

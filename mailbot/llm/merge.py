@@ -1,28 +1,28 @@
 """A reading with a checked answer worked in. The answer fills gaps; it never replaces what the rules found."""
 
-from mailbot.domain.notice import Mention
+from mailbot.domain.notice import Notice
 from mailbot.domain.reading import Facts, MailType, Outcome, Reading
 from mailbot.llm.checking import Proven, check
-from mailbot.llm.questions import Answer, Question
-from mailbot.reading.document.document import Letter
+from mailbot.llm.questions import ModelAnswer, Question
+from mailbot.reading.document.document import Document
 from mailbot.reading.extract.totals import currency_of
 from mailbot.reading.reader import Examination
 
 _STARTS_AN_ORDER = (MailType.CONFIRMATION, MailType.SHIPPING, MailType.DELIVERY)
 
 
-def amended(examined: Examination, question: Question, answer: Answer) -> Reading:
-    reading, letter = examined.reading, examined.letter
-    if not letter or not (facts := reading.facts or examined.undecided):
+def with_answer(examined: Examination, question: Question, answer: ModelAnswer) -> Reading:
+    reading, document = examined.reading, examined.document
+    if not document or not (facts := reading.facts or examined.undecided):
         return reading
-    proven = check(answer, letter)
+    proven = check(answer, document)
     reading = reading.model_copy(update={"rejected_quotes": (*reading.rejected_quotes, *proven.faults)})
-    mentions = [_with_policy(mention, proven) for mention in facts.mentions]
-    if question.wants_fields and len(mentions) == 1:
+    notices = [_with_policy(notice, proven) for notice in facts.notices]
+    if question.wants_fields and len(notices) == 1:
         # In a mail that the rules gave up on, their item and total were only guesses.
-        known = mentions[0] if reading.facts else mentions[0].model_copy(update={"items": (), "amount": None})
-        mentions = [_with_fields(known, proven, letter, facts)]
-    facts = facts.model_copy(update={"mentions": tuple(mentions)})
+        known = notices[0] if reading.facts else notices[0].model_copy(update={"items": (), "amount": None})
+        notices = [_with_fields(known, proven, document, facts)]
+    facts = facts.model_copy(update={"notices": tuple(notices)})
     if reading.facts:
         return reading.model_copy(update={"facts": facts})
     if answer.is_returnable_purchase is False:
@@ -34,23 +34,23 @@ def amended(examined: Examination, question: Question, answer: Answer) -> Readin
     return reading
 
 
-def _with_policy(mention: Mention, proven: Proven) -> Mention:
-    if mention.windows or mention.last_days or mention.final_sale_quote:
-        return mention
+def _with_policy(notice: Notice, proven: Proven) -> Notice:
+    if notice.windows or notice.last_days or notice.final_sale_quote:
+        return notice
     windows, last_days = (proven.window,) if proven.window else (), (proven.last_day,) if proven.last_day else ()
-    return mention.model_copy(update={"windows": windows, "last_days": last_days})
+    return notice.model_copy(update={"windows": windows, "last_days": last_days})
 
 
-def _with_fields(mention: Mention, proven: Proven, letter: Letter, facts: Facts) -> Mention:
+def _with_fields(notice: Notice, proven: Proven, document: Document, facts: Facts) -> Notice:
     found: dict[str, object] = {}
-    if proven.order_id and not mention.order_id:
+    if proven.order_id and not notice.order_id:
         found["order_id"] = proven.order_id
-    if proven.item and not mention.items:
+    if proven.item and not notice.items:
         found["items"] = (proven.item,)
-    if proven.total and mention.amount is None:
-        written = next(money for line in letter.lines for money in line.money if money.amount == proven.total)
-        found |= {"amount": proven.total, "currency": currency_of(written, letter, facts.merchant_domain)}
-    return mention.model_copy(update=found | {"by_model": True}) if found else mention
+    if proven.total and notice.amount is None:
+        written = next(money for line in document.lines for money in line.money if money.amount == proven.total)
+        found |= {"amount": proven.total, "currency": currency_of(written, document, facts.merchant_domain)}
+    return notice.model_copy(update=found | {"by_model": True}) if found else notice
 
 
 def _as_purchase(reading: Reading, facts: Facts, kind: MailType) -> Reading:
@@ -60,13 +60,13 @@ def _as_purchase(reading: Reading, facts: Facts, kind: MailType) -> Reading:
     if kind in (MailType.SHIPPING, MailType.DELIVERY):
         cautious |= {"ship_date": facts.sent_on, "in_transit": True}
     elif kind is MailType.CONFIRMATION:
-        cautious |= {"purchase_date": facts.mentions[0].purchase_date or facts.sent_on}
-    mentions = tuple(mention.model_copy(update=cautious) for mention in facts.mentions)
-    has_key = any(mention.order_id or mention.tracking_numbers for mention in mentions)
+        cautious |= {"purchase_date": facts.notices[0].purchase_date or facts.sent_on}
+    notices = tuple(notice.model_copy(update=cautious) for notice in facts.notices)
+    has_key = any(notice.order_id or notice.tracking_numbers for notice in notices)
     starts = kind is MailType.CONFIRMATION or (kind in _STARTS_AN_ORDER and has_key)
     update = {
         "outcome": Outcome.ORDER if starts else Outcome.UPDATE,
         "reason": f"A model read it as a purchase's {kind} mail.",
-        "facts": facts.model_copy(update={"type": kind, "mentions": mentions}),
+        "facts": facts.model_copy(update={"type": kind, "notices": notices}),
     }
     return reading.model_copy(update=update)

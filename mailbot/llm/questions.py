@@ -11,7 +11,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from mailbot.llm.masking import Masker
-from mailbot.reading.document.document import Letter
+from mailbot.reading.document.document import Document
 from mailbot.reading.reader import Examination
 
 POLICY_CHARACTERS = 1000
@@ -32,7 +32,7 @@ A return window is the time that any online customer has to send an item back. R
 matches, damage reports, payment terms, trials, coupons and members' terms are not. Of several, give the shortest."""
 
 
-class Answer(BaseModel):
+class ModelAnswer(BaseModel):
     is_returnable_purchase: bool | None = None
     email_type: Literal["confirmation", "shipping", "delivery", "cancellation", "return", "refund", "other"] | None = (
         Field(None, description="delivery only if the parcel has already arrived")
@@ -55,23 +55,23 @@ class Question:
     exact_key: str
     wants_fields: bool  # false when only the return policy is asked for
 
-    def key_for(self, answer: Answer) -> str:
+    def key_for(self, answer: ModelAnswer) -> str:
         """An id, item or total is true of one mail alone."""
         return self.exact_key if self.wants_fields and answer.is_returnable_purchase else self.template_key
 
 
 def question_about(examined: Examination, raw: bytes, *, on_request: bool = False) -> Question | None:
     """None when the rules were not stuck."""
-    letter, facts = examined.letter, examined.reading.facts or examined.undecided
+    document, facts = examined.document, examined.reading.facts or examined.undecided
     wants_fields = bool(examined.undecided) or on_request
-    if not letter or not facts or facts.from_carrier or not (wants_fields or examined.open_passage):
+    if not document or not facts or facts.from_carrier or not (wants_fields or examined.open_passage):
         return None
-    masker = Masker(letter, _recipients(raw), [mention.order_id for mention in facts.mentions if mention.order_id])
+    masker = Masker(document, _recipients(raw), [notice.order_id for notice in facts.notices if notice.order_id])
     if wants_fields:
-        text = _start_and_end(letter, masker)
+        text = _start_and_end(document, masker)
     else:
-        text = masker.mask(_around(examined.open_passage or "", letter))[:POLICY_CHARACTERS]
-    subject = masker.mask(letter.subject)[:_SUBJECT_CHARACTERS]
+        text = masker.mask(_around(examined.open_passage or "", document))[:POLICY_CHARACTERS]
+    subject = masker.mask(document.subject)[:_SUBJECT_CHARACTERS]
     prompt = f"Subject: {subject}\n\n{text}"
     # Short numbers stay in the template: they may be the window.
     template = re.sub(r"\d+[.,]\d\d\b(?![.,]\d)|\d{5,}|#\d+", "0", f"{subject}\n{text}" if wants_fields else text)
@@ -85,16 +85,16 @@ def _recipients(raw: bytes) -> list[str]:
     return [f"{name} {address.partition('@')[0].partition('+')[0]}" for name, address in people]
 
 
-def _around(passage: str, letter: Letter) -> str:
+def _around(passage: str, document: Document) -> str:
     """The passage within its paragraph. The rest of the mail would only spoil the cache."""
-    line = next((line.text for line in letter.lines if passage in line.text), passage)
+    line = next((line.text for line in document.lines if passage in line.text), passage)
     start = max(line.index(passage) - (POLICY_CHARACTERS - len(passage)) // 2, 0)
     return line[start : start + POLICY_CHARACTERS]
 
 
-def _start_and_end(letter: Letter, masker: Masker) -> str:
+def _start_and_end(document: Document, masker: Masker) -> str:
     """A long mail has its order at the top and its terms at the foot."""
-    lines, foot = letter.text, PURCHASE_CHARACTERS // 4
+    lines, foot = document.text, PURCHASE_CHARACTERS // 4
     if len(lines) > 4 * PURCHASE_CHARACTERS:  # no need to mask what cannot be sent
         lines = lines[: 2 * PURCHASE_CHARACTERS] + "\n" + lines[-2 * PURCHASE_CHARACTERS :]
     text = masker.mask(lines)

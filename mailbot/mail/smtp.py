@@ -14,7 +14,7 @@ from mailbot.settings import Settings
 _IMPLICIT_TLS_PORT = 465
 
 
-class Sender:
+class SmtpConnection:
     """A logged-in SMTP connection. It blocks, on an event loop of its own."""
 
     def __init__(self, login: Login, loop: asyncio.Runner) -> None:
@@ -81,5 +81,5 @@ class Sender:
 
 
 def try_smtp(settings: Settings) -> None:
-    with Sender.connect(Login(settings)):
+    with SmtpConnection.connect(Login(settings)):
         pass

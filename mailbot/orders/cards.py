@@ -11,9 +11,9 @@ from mailbot.domain.decision import Action, Decision, latest, preferences_from
 from mailbot.domain.order import Order, Parcel
 from mailbot.domain.reading import Reading
 from mailbot.domain.shop import shop_handles
-from mailbot.orders.codes import NamedOrder, name_orders
+from mailbot.orders.codes import CodedOrder, assign_codes
 from mailbot.orders.deadlines.catalog import Catalog
-from mailbot.orders.deadlines.sources import Case, Deadline, deadline_for
+from mailbot.orders.deadlines.sources import Deadline, DeadlineInputs, deadline_for
 from mailbot.orders.fold import fold
 from mailbot.orders.status import progress_notes, refund_of, status_of, timeline_of
 from mailbot.wording import short_day
@@ -29,7 +29,7 @@ class Rules:
 
 def cards_from(readings: Iterable[Reading], decisions: list[Decision], rules: Rules, today: date) -> list[Card]:
     """The whole way in one step, for when nothing is stored."""
-    return Dealer(rules).deal(name_orders(fold(readings, decisions).orders, []), decisions, today)
+    return Dealer(rules).deal(assign_codes(fold(readings, decisions).orders, []), decisions, today)
 
 
 class Dealer:
@@ -39,46 +39,49 @@ class Dealer:
         self._rules = rules
         self._last: dict[str, tuple[object, Card]] = {}
 
-    def deal(self, orders: Iterable[NamedOrder], decisions: list[Decision], today: date) -> list[Card]:
+    def deal(self, orders: Iterable[CodedOrder], decisions: list[Decision], today: date) -> list[Card]:
         """Newest purchase first. `decisions` come oldest first."""
         dealt = {}
-        for named, own, policy in _with_decisions(orders, decisions):
-            key, causes = named.names[0].key, (named, own, policy, today)
+        for coded, own, policy in _with_decisions(orders, decisions):
+            key, causes = coded.names[0].key, (coded, own, policy, today)
             last = self._last.get(key)
-            dealt[key] = last if last and last[0] == causes else (causes, _card(named, own, policy, self._rules, today))
+            dealt[key] = last if last and last[0] == causes else (causes, _card(coded, own, policy, self._rules, today))
         self._last = dealt
         return sorted((card for _, card in dealt.values()), key=lambda c: (c.purchase_date, c.refs), reverse=True)
 
 
 def _with_decisions(
-    orders: Iterable[NamedOrder], decisions: list[Decision]
-) -> Iterator[tuple[NamedOrder, list[Decision], Decision | None]]:
+    orders: Iterable[CodedOrder], decisions: list[Decision]
+) -> Iterator[tuple[CodedOrder, list[Decision], Decision | None]]:
     """Each order of a shop that is not ignored, with the decisions about it and the user's rule for its shop."""
     preferences = preferences_from(decisions)
     places: dict[str, list[int]] = defaultdict(list)
     for place, decision in enumerate(decisions):
         for ref in decision.refs:
             places[ref].append(place)
-    for named in orders:
-        order = named.order
+    for coded in orders:
+        order = coded.order
         handles = shop_handles(order.merchant_domain, order.merchant_name)
         if not any(handle in preferences.ignored for handle in handles):
             own = sorted({place for ref in (*order.refs, *order.borrowed_refs) for place in places.get(ref, ())})
             policy = next(filter(None, map(preferences.policies.get, handles)), None)
-            yield named, [decisions[place] for place in own], policy
+            yield coded, [decisions[place] for place in own], policy
 
 
-def _card(named: NamedOrder, decisions: list[Decision], policy: Decision | None, rules: Rules, today: date) -> Card:
-    order = _with_user_delivery(named.order, latest(decisions, Action.DELIVERED))
+def _card(coded: CodedOrder, decisions: list[Decision], policy: Decision | None, rules: Rules, today: date) -> Card:
+    order = _with_user_delivery(coded.order, latest(decisions, Action.DELIVERED))
     user_date = latest([decision for decision in decisions if decision.day], Action.DEADLINE, Action.ADD)
     shop_policy = rules.catalog.policy_of(order.merchant_domain) if rules.catalog else None
-    cases = [Case(order, parcel, user_date, policy, shop_policy, rules.default_days, today) for parcel in order.parcels]
+    cases = [
+        DeadlineInputs(order, parcel, user_date, policy, shop_policy, rules.default_days, today)
+        for parcel in order.parcels
+    ]
     deadline = _next_deadline([(case.parcel, deadline_for(case)) for case in cases], today)
     status = status_of(order, decisions, deadline.day, today)
     is_open = status in (Status.ACTIVE, Status.EXPIRING_SOON)
     refund, note = refund_of(order, decisions, status), latest(decisions, Action.NOTE)
     last_day = [Event(day=deadline.day, what="Last day to return")] if deadline.day else []
-    name, *former = named.names
+    name, *former = coded.names
     return Card(
         order_key=name.key,
         code=name.code,

@@ -12,24 +12,24 @@ _TRIES_PER_LENGTH = 4
 
 
 @dataclass(frozen=True)
-class Name:
+class Code:
     key: str
     code: str
     refs: tuple[str, ...]  # its order's own refs when it last led one
 
 
 @dataclass(frozen=True)
-class NamedOrder:
+class CodedOrder:
     order: Order
-    names: tuple[Name, ...]  # the first is shown; the others belonged to orders merged into it
+    names: tuple[Code, ...]  # the first is shown; the others belonged to orders merged into it
 
 
-def name_orders(orders: list[Order], given: list[Name]) -> list[NamedOrder]:
+def assign_codes(orders: list[Order], given: list[Code]) -> list[CodedOrder]:
     """`given` comes oldest first."""
     borrower = {ref: place for place, order in enumerate(orders) for ref in order.borrowed_refs}
     owner = {ref: place for place, order in enumerate(orders) for ref in order.refs}
-    own: list[list[Name]] = [[] for _ in orders]
-    inherited: list[list[Name]] = [[] for _ in orders]
+    own: list[list[Code]] = [[] for _ in orders]
+    inherited: list[list[Code]] = [[] for _ in orders]
     for name in given:
         if places := [owner[ref] for ref in name.refs if ref in owner]:
             own[places[0]].append(name)
@@ -37,16 +37,16 @@ def name_orders(orders: list[Order], given: list[Name]) -> list[NamedOrder]:
             inherited[places[0]].append(name)
 
     taken = {name.code for name in given} | {name.key for name in given}
-    named = []
+    coded = []
     for order, names in zip(orders, map(list.__add__, own, inherited), strict=True):
-        first, *others = names or [_new_name(order, taken)]
+        first, *others = names or [_new_code(order, taken)]
         # The refs it already had stay in front, so that it goes back to them if a merge is undone.
         refs = tuple(dict.fromkeys([*(ref for ref in first.refs if ref in order.refs), *order.refs]))
-        named.append(NamedOrder(order, (replace(first, refs=refs), *others)))
-    return named
+        coded.append(CodedOrder(order, (replace(first, refs=refs), *others)))
+    return coded
 
 
-def _new_name(order: Order, taken: set[str]) -> Name:
+def _new_code(order: Order, taken: set[str]) -> Code:
     for attempt in count():
         digest = hashlib.sha256(f"{order.refs[0]} {attempt}".encode()).digest()
         alphabets = [(_LETTERS, _DIGITS)[place % 2] for place in range(3 + attempt // _TRIES_PER_LENGTH)]
@@ -55,4 +55,4 @@ def _new_name(order: Order, taken: set[str]) -> Name:
         if taken.isdisjoint((key, code)):
             break
     taken.update((key, code))
-    return Name(key, code, order.refs)
+    return Code(key, code, order.refs)

@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mailbot.domain.decision import Action, Decision, Purchase
-from mailbot.domain.order import Aftermath, Order, StatedDay, StatedFinalSale, StatedWindow
+from mailbot.domain.order import Order, ReturnSummary, StatedDay, StatedFinalSale, StatedWindow
 from mailbot.domain.reading import MailType, Reading
-from mailbot.orders.linking import PARCEL_NEWS, Group, Link, Source, by_time, connected, link, plain_id
+from mailbot.orders.linking import PARCEL_NEWS, Group, LinkReason, Source, by_time, connected, link, plain_id
 from mailbot.orders.parcels import parcels_of, same_item
-from mailbot.orders.returns import aftermath_of
+from mailbot.orders.returns import summarize_returns
 
 
 @dataclass(frozen=True)
 class Fold:
     orders: list[Order]
-    links: dict[str, Link]  # by mail id; a mail that reached no order is missing
+    links: dict[str, LinkReason]  # by mail id; a mail that reached no order is missing
 
 
 def fold(readings: Iterable[Reading], decisions: list[Decision]) -> Fold:
@@ -77,11 +77,11 @@ def _joined(group: Group) -> Order:
     # The confirmation knows the order best, and the shop knows it better than the carrier.
     ranked = sorted(keyed, key=lambda s: (s.facts.from_carrier, s.facts.type is not MailType.CONFIRMATION, s.borrowed))
     outbound = [source for source in ranked if source.facts.type in (MailType.CONFIRMATION, *PARCEL_NEWS)]
-    priced = next((source.mention for source in outbound if source.mention.amount is not None), None)
+    priced = next((source.notice for source in outbound if source.notice.amount is not None), None)
     amount, items, parcels = priced.amount if priced else None, _items(outbound), parcels_of(group.sources)
     delivered = min((parcel.delivery_date for parcel in parcels if parcel.delivery_date), default=None)
-    aftermath = aftermath_of(keyed, items, amount, delivered)
-    binding = _still_binding(keyed, aftermath)
+    returns = summarize_returns(keyed, items, amount, delivered)
+    binding = _still_binding(keyed, returns)
     return Order(
         refs=tuple(dict.fromkeys(source.ref for source in group.sources if not source.borrowed)),
         borrowed_refs=tuple(dict.fromkeys(source.ref for source in group.sources if source.borrowed)),
@@ -93,56 +93,54 @@ def _joined(group: Group) -> Order:
         amount=amount,
         currency=priced.currency if priced else None,
         purchase_date=group.purchase_date,
-        purchase_date_is_stated=any(source.mention.purchase_date for source in keyed),
+        purchase_date_is_stated=any(source.notice.purchase_date for source in keyed),
         parcels=parcels,
-        preorder=any(source.mention.preorder for source in keyed),
+        preorder=any(source.notice.preorder for source in keyed),
         partial=group.partial,
-        windows=tuple(StatedWindow(window=w, mail=source.mail) for source in keyed for w in source.mention.windows),
+        windows=tuple(StatedWindow(window=w, mail=source.mail) for source in keyed for w in source.notice.windows),
         last_days=tuple(
-            StatedDay(last_day=last_day, mail=source.mail, tracking_numbers=source.mention.tracking_numbers)
+            StatedDay(last_day=last_day, mail=source.mail, tracking_numbers=source.notice.tracking_numbers)
             for source in binding
-            for last_day in source.mention.last_days
+            for last_day in source.notice.last_days
         ),
-        drop_off_windows=tuple(
-            StatedWindow(window=w, mail=s.mail) for s in binding for w in s.mention.drop_off_windows
-        ),
+        drop_off_windows=tuple(StatedWindow(window=w, mail=s.mail) for s in binding for w in s.notice.drop_off_windows),
         final_sale=next(
-            (StatedFinalSale(quote=quote, mail=s.mail) for s in keyed if (quote := s.mention.final_sale_quote)), None
+            (StatedFinalSale(quote=quote, mail=s.mail) for s in keyed if (quote := s.notice.final_sale_quote)), None
         ),
-        return_portal_link=next(filter(None, (source.mention.return_portal_link for source in ranked)), None),
-        tracking_link=next(filter(None, (source.mention.tracking_link for source in reversed(group.sources))), None),
-        aftermath=aftermath,
+        return_portal_link=next(filter(None, (source.notice.return_portal_link for source in ranked)), None),
+        tracking_link=next(filter(None, (source.notice.tracking_link for source in reversed(group.sources))), None),
+        returns=returns,
         mails=tuple({source.mail.mail_id: source.mail for source in group.sources}.values()),
-        by_model=any(source.mention.by_model for source in keyed),
+        by_model=any(source.notice.by_model for source in keyed),
     )
 
 
 def _order_ids(ranked: list[Source]) -> tuple[str, ...]:
     spellings: dict[str, str] = {}
     for source in ranked:
-        if source.mention.order_id and not source.facts.from_carrier:
-            spellings.setdefault(plain_id(source.mention.order_id), source.mention.order_id)
+        if source.notice.order_id and not source.facts.from_carrier:
+            spellings.setdefault(plain_id(source.notice.order_id), source.notice.order_id)
     return tuple(spellings.values())
 
 
 def _tracking_numbers(sources: list[Source]) -> tuple[str, ...]:
     outbound = [source for source in sources if source.facts.type is not MailType.RETURN]
-    return tuple(dict.fromkeys(number for source in outbound for number in source.mention.tracking_numbers))
+    return tuple(dict.fromkeys(number for source in outbound for number in source.notice.tracking_numbers))
 
 
 def _items(ranked: list[Source]) -> tuple[str, ...]:
     """The confirmation's list, or without one all that the parcels held."""
     items: list[str] = []
     for source in ranked:
-        items += [item for item in source.mention.items if not any(same_item(item, seen) for seen in items)]
+        items += [item for item in source.notice.items if not any(same_item(item, seen) for seen in items)]
         if items and source.facts.type is MailType.CONFIRMATION:
             break
     return tuple(items)
 
 
-def _still_binding(sources: list[Source], aftermath: Aftermath) -> list[Source]:
+def _still_binding(sources: list[Source], returns: ReturnSummary) -> list[Source]:
     """Once a part has gone back, its time to drop off says nothing about the items that stay."""
-    settled_on = None if aftermath.status else aftermath.returned_on or aftermath.refunded_on
+    settled_on = None if returns.status else returns.returned_on or returns.refunded_on
     return [
         s for s in sources if not (s.facts.type is MailType.RETURN and settled_on and s.facts.sent_on <= settled_on)
     ]

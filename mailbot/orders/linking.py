@@ -1,4 +1,4 @@
-"""Which mentions are the same order. Only keys and the one-candidate hint decide, never likeness."""
+"""Which notices are the same order. Only keys and the one-candidate hint decide, never likeness."""
 
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from mailbot.domain.card import MailRef
-from mailbot.domain.notice import Mention
+from mailbot.domain.notice import Notice
 from mailbot.domain.reading import Facts, MailType, Outcome, Reading
 
 HINT_REACH = timedelta(days=30)
@@ -18,8 +18,8 @@ PARCEL_NEWS = (MailType.SHIPPING, MailType.DELIVERY)
 T = TypeVar("T")
 
 
-class Link(StrEnum):
-    """How a mention found its order. These names appear in the log."""
+class LinkReason(StrEnum):
+    """How a notice found its order. These names appear in the log."""
 
     NEW_ORDER = "NEW_ORDER"
     TEMP_ORDER_KEY = "TEMP_ORDER_KEY"  # starts an order that has no order id
@@ -31,19 +31,19 @@ class Link(StrEnum):
 
 @dataclass(frozen=True)
 class Source:
-    """One mention, with the mail it came in."""
+    """One notice, with the mail it came in."""
 
     ref: str
     mail: MailRef
     facts: Facts
-    mention: Mention
+    notice: Notice
     may_start_order: bool
-    link: Link = Link.NEW_ORDER
+    link: LinkReason = LinkReason.NEW_ORDER
     borrowed: bool = False
 
     @property
     def hinted(self) -> bool:
-        return self.link is Link.HINT_ATTACH
+        return self.link is LinkReason.HINT_ATTACH
 
 
 @dataclass(eq=False)
@@ -56,7 +56,7 @@ class Group:
     @property
     def purchase_date(self) -> date:
         keyed = [source for source in self.sources if not source.hinted]
-        stated = [source.mention.purchase_date for source in keyed if source.mention.purchase_date]
+        stated = [source.notice.purchase_date for source in keyed if source.notice.purchase_date]
         return min(stated or [source.facts.sent_on for source in keyed])
 
 
@@ -68,7 +68,7 @@ def link(readings: Iterable[Reading]) -> list[Group]:
     """The same groups, in whatever order and however often the readings come."""
     distinct = {reading.mail_id: reading for reading in readings}.values()
     sources = sorted((source for reading in distinct for source in _sources(reading)), key=by_time)
-    labels = {number for source in sources for number in source.mention.return_tracking_numbers}
+    labels = {number for source in sources for number in source.notice.return_tracking_numbers}
     sources = [kept for source in sources if (kept := _without_return_labels(source, labels))]
 
     groups = _by_order_id([source for source in sources if _has_order_id(source)])
@@ -107,15 +107,15 @@ def _sources(reading: Reading) -> Iterable[Source]:
     if not (facts := reading.facts):
         return
     mail = MailRef(mail_id=reading.mail_id, message_id=reading.message_id, type=facts.type, sent_on=facts.sent_on)
-    for place, mention in enumerate(facts.mentions):
+    for place, notice in enumerate(facts.notices):
         ref = reading.mail_id
-        if len(facts.mentions) > 1:
-            ref += "/" + plain_id(mention.order_id or "".join(mention.tracking_numbers) or str(place))
-        yield Source(ref, mail, facts, mention, may_start_order=reading.outcome is Outcome.ORDER)
+        if len(facts.notices) > 1:
+            ref += "/" + plain_id(notice.order_id or "".join(notice.tracking_numbers) or str(place))
+        yield Source(ref, mail, facts, notice, may_start_order=reading.outcome is Outcome.ORDER)
 
 
 def _has_order_id(source: Source) -> bool:
-    return bool(source.mention.order_id) and not source.facts.from_carrier
+    return bool(source.notice.order_id) and not source.facts.from_carrier
 
 
 def _has_confirmation(cluster: list[Source]) -> bool:
@@ -123,12 +123,12 @@ def _has_confirmation(cluster: list[Source]) -> bool:
 
 
 def _only_numbers(source: Source, numbers: Iterable[str]) -> Source:
-    return replace(source, mention=source.mention.model_copy(update={"tracking_numbers": tuple(numbers)}))
+    return replace(source, notice=source.notice.model_copy(update={"tracking_numbers": tuple(numbers)}))
 
 
 def _without_return_labels(source: Source, labels: set[str]) -> Source | None:
     """News of a parcel on its way back to the shop must not read as a delivery to the user."""
-    numbers = source.mention.tracking_numbers
+    numbers = source.notice.tracking_numbers
     if labels.isdisjoint(numbers):
         return source
     outbound = [number for number in numbers if number not in labels]
@@ -140,13 +140,13 @@ def _without_return_labels(source: Source, labels: set[str]) -> Source | None:
 def _by_order_id(sources: list[Source]) -> list[Group]:
     groups: dict[tuple[str, str], Group] = defaultdict(Group)
     for source in sources:
-        group = groups[source.facts.merchant_domain, plain_id(source.mention.order_id or "")]
-        group.sources.append(replace(source, link=Link.MERGE_BY_ORDER_ID) if group.sources else source)
+        group = groups[source.facts.merchant_domain, plain_id(source.notice.order_id or "")]
+        group.sources.append(replace(source, link=LinkReason.MERGE_BY_ORDER_ID) if group.sources else source)
     return list(groups.values())
 
 
 def _parcel_and_copy_keys(source: Source) -> Iterable[Hashable]:
-    return [*source.mention.tracking_numbers, (source.facts.fingerprint, source.ref.partition("/")[2])]
+    return [*source.notice.tracking_numbers, (source.facts.fingerprint, source.ref.partition("/")[2])]
 
 
 def _attach_by_tracking(clusters: list[list[Source]], groups: list[Group]) -> list[list[Source]]:
@@ -154,18 +154,18 @@ def _attach_by_tracking(clusters: list[list[Source]], groups: list[Group]) -> li
     owners: dict[str, set[Group]] = defaultdict(set)
     for group in groups:
         for source in group.sources:
-            for number in source.mention.tracking_numbers:
+            for number in source.notice.tracking_numbers:
                 owners[number].add(group)
     unowned = []
     for cluster in clusters:
-        found = {group for source in cluster for number in source.mention.tracking_numbers for group in owners[number]}
+        found = {group for source in cluster for number in source.notice.tracking_numbers for group in owners[number]}
         for group in found:
             for source in cluster:
                 # One mail can report the parcels of two orders: each order takes only its own.
-                ours = [n for n in source.mention.tracking_numbers if group in owners[n] or not owners[n]]
-                if ours or not source.mention.tracking_numbers:
+                ours = [n for n in source.notice.tracking_numbers if group in owners[n] or not owners[n]]
+                if ours or not source.notice.tracking_numbers:
                     group.sources.append(
-                        replace(_only_numbers(source, ours), link=Link.MERGE_BY_TRACKING, borrowed=True)
+                        replace(_only_numbers(source, ours), link=LinkReason.MERGE_BY_TRACKING, borrowed=True)
                     )
         if not found:
             unowned.append(cluster)
@@ -175,10 +175,11 @@ def _attach_by_tracking(clusters: list[list[Source]], groups: list[Group]) -> li
 def _start(cluster: list[Source], *, partial: bool = False) -> Group:
     first, *rest = cluster
     links = [
-        Link.MERGE_AS_COPY if s.facts.fingerprint == first.facts.fingerprint else Link.MERGE_BY_TRACKING for s in rest
+        LinkReason.MERGE_AS_COPY if s.facts.fingerprint == first.facts.fingerprint else LinkReason.MERGE_BY_TRACKING
+        for s in rest
     ]
     followers = [replace(source, link=how) for source, how in zip(rest, links, strict=True)]
-    return Group([replace(first, link=Link.TEMP_ORDER_KEY), *followers], partial)
+    return Group([replace(first, link=LinkReason.TEMP_ORDER_KEY), *followers], partial)
 
 
 def _attach_by_hint(clusters: list[list[Source]], groups: list[Group]) -> list[Group]:
@@ -190,8 +191,8 @@ def _attach_by_hint(clusters: list[list[Source]], groups: list[Group]) -> list[G
         from_shop = next((source.facts for source in news if not source.facts.from_carrier), None)
         candidates = recent.before(from_shop.merchant_domain, from_shop.sent_on) if from_shop else []
         if len(candidates) == 1:
-            candidates[0].sources += [replace(source, link=Link.HINT_ATTACH, borrowed=True) for source in cluster]
-        elif any(source.may_start_order and source.mention.tracking_numbers for source in news):
+            candidates[0].sources += [replace(source, link=LinkReason.HINT_ATTACH, borrowed=True) for source in cluster]
+        elif any(source.may_start_order and source.notice.tracking_numbers for source in news):
             started.append(_start(cluster, partial=bool(candidates) or not from_shop))
             if not started[-1].partial:
                 recent.add(started[-1])

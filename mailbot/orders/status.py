@@ -26,8 +26,8 @@ _MAIL_EVENTS = {
 
 def status_of(order: Order, decisions: list[Decision], last_day: date | None, today: date) -> Status:
     said = latest(decisions, *_CLOSES, Action.RETURNED_PARTLY)
-    closed = _CLOSES.get(said.action) if said else order.aftermath.status
-    if closed is Status.RETURNED and (order.aftermath.refunded_on or order.aftermath.status is Status.REFUNDED):
+    closed = _CLOSES.get(said.action) if said else order.returns.status
+    if closed is Status.RETURNED and (order.returns.refunded_on or order.returns.status is Status.REFUNDED):
         return Status.REFUNDED
     if closed:
         return closed
@@ -37,19 +37,19 @@ def status_of(order: Order, decisions: list[Decision], last_day: date | None, to
 
 
 def refund_of(order: Order, decisions: list[Decision], status: Status) -> Refund:
-    aftermath, amount = order.aftermath, order.amount
+    returns, amount = order.returns, order.amount
     if status is Status.REFUNDED:
-        received = aftermath.refunded or amount
+        received = returns.refunded or amount
         return Refund(
             received=received, shortfall=amount - received if amount and received and received < amount else None
         )
     said = latest(decisions, Action.RETURNED, Action.RETURNED_PARTLY)
-    since = said.made_on if said else aftermath.returned_on
+    since = said.made_on if said else returns.returned_on
     if status is Status.RETURNED:
-        awaited = amount and amount - (aftermath.refunded or 0)
-        return Refund(awaited_since=since, awaited=awaited, received=aftermath.refunded)
-    is_paid = since and aftermath.refunded_on and aftermath.refunded_on >= since
-    return Refund(awaited_since=None if is_paid or status is Status.CANCELLED else since, received=aftermath.refunded)
+        awaited = amount and amount - (returns.refunded or 0)
+        return Refund(awaited_since=since, awaited=awaited, received=returns.refunded)
+    is_paid = since and returns.refunded_on and returns.refunded_on >= since
+    return Refund(awaited_since=None if is_paid or status is Status.CANCELLED else since, received=returns.refunded)
 
 
 def progress_notes(order: Order, status: Status, refund: Refund) -> list[str]:
@@ -58,11 +58,11 @@ def progress_notes(order: Order, status: Status, refund: Refund) -> list[str]:
     is_open = status in (Status.ACTIVE, Status.EXPIRING_SOON)
     if is_open and order.preorder and not order.has_shipped:
         notes.append("A pre-order that has not shipped yet.")
-    if is_open and order.aftermath.partly_cancelled:
+    if is_open and order.returns.partly_cancelled:
         notes.append("A part of the order was cancelled.")
     if is_open and refund.awaited_since:
         notes.append("A part went back, and its refund is awaited.")
-    elif is_open and order.aftermath.return_requested_on and not refund.received:
+    elif is_open and order.returns.return_requested_on and not refund.received:
         notes.append("A return was requested. The card stays open until the shop has the parcel.")
     if refund.received and refund.shortfall:
         paid, short = money(refund.received, order.currency), money(refund.shortfall, order.currency)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mailbot.domain.reading import MailType
-from mailbot.reading.document.document import Letter
+from mailbot.reading.document.document import Document
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.statements import TYPES, Statement, statements, subject_statements
 
@@ -13,7 +13,7 @@ _UNDOINGS = (Cue.CANCELLED, Cue.REFUNDED, Cue.RETURN_RECEIVED)
 
 
 @dataclass(frozen=True)
-class News:
+class Classification:
     cue: Cue | None  # the mail's main news
     in_subject: list[Statement]
     in_body: list[Statement]
@@ -26,16 +26,16 @@ class News:
         return [statement for statement in self.in_body + self.in_subject if statement.cue in cues]
 
 
-def read_news(letter: Letter, *, has_tracking: bool) -> News:
-    subject = [] if letter.is_reply else subject_statements(letter.headline)
-    body = [found for line in letter.main if line.has(*TYPES) for found in statements(line)]
-    cue = _corrected(_leading(letter, subject, body), letter, subject, body, has_tracking)
-    return News(cue, subject, body)
+def classify(document: Document, *, has_tracking: bool) -> Classification:
+    subject = [] if document.is_reply else subject_statements(document.headline)
+    body = [found for line in document.main if line.has(*TYPES) for found in statements(line)]
+    cue = _corrected(_leading(document, subject, body), document, subject, body, has_tracking)
+    return Classification(cue, subject, body)
 
 
-def _leading(letter: Letter, subject: list[Statement], body: list[Statement]) -> Cue | None:
+def _leading(document: Document, subject: list[Statement], body: list[Statement]) -> Cue | None:
     """The subject's news, or else the markup's, or else the first in the body. Thanks come last."""
-    statuses = letter.markup.all("Order.orderStatus")
+    statuses = document.markup.all("Order.orderStatus")
     marked_up = [cue for name, cue in _MARKED_UP.items() if any(status.endswith(name) for status in statuses)]
     in_subject, in_body = [s.cue for s in subject], [s.cue for s in body]
     if Cue.BILLED in in_subject and Cue.THANKED not in in_subject:
@@ -45,7 +45,7 @@ def _leading(letter: Letter, subject: list[Statement], body: list[Statement]) ->
 
 
 def _corrected(
-    cue: Cue | None, letter: Letter, subject: list[Statement], body: list[Statement], has_tracking: bool
+    cue: Cue | None, document: Document, subject: list[Statement], body: list[Statement], has_tracking: bool
 ) -> Cue | None:
     """Subjects are short and often playful, so the body may know better."""
     said = [statement.cue for statement in body]
@@ -54,7 +54,11 @@ def _corrected(
         return undoing
     if not has_tracking and cue is Cue.DELIVERED and first is None and Cue.CONFIRMED in said:
         return Cue.CONFIRMED  # "Your order is here" can mean with the shop
-    if not has_tracking and cue in (Cue.SHIPPED, Cue.PENDING, Cue.IN_TRANSIT) and _only_confirms(letter, subject, said):
+    if (
+        not has_tracking
+        and cue in (Cue.SHIPPED, Cue.PENDING, Cue.IN_TRANSIT)
+        and _only_confirms(document, subject, said)
+    ):
         return Cue.CONFIRMED
     if cue and TYPES[cue] is not MailType.CONFIRMATION:
         return _stage_of_the_parcel(cue, first, said, subject)
@@ -90,17 +94,17 @@ def _stage_of_the_parcel(cue: Cue, first: Cue | None, said: list[Cue], subject: 
     return cue
 
 
-def _only_confirms(letter: Letter, subject: list[Statement], said: list[Cue]) -> bool:
+def _only_confirms(document: Document, subject: list[Statement], said: list[Cue]) -> bool:
     """Whether "good things are on the way" or "arriving tomorrow" only comes with the thanks for a new order."""
     in_subject = {statement.cue for statement in subject}
-    is_priced = not letter.cues.isdisjoint((Cue.TOTAL, Cue.GRAND_TOTAL))
+    is_priced = not document.cues.isdisjoint((Cue.TOTAL, Cue.GRAND_TOTAL))
     if not is_priced or not {Cue.CONFIRMED, Cue.THANKED} & {*said, *in_subject}:
         return False
-    if Cue.MORE_TO_COME in letter.cues or in_subject & {Cue.PENDING, Cue.IN_TRANSIT}:
+    if Cue.MORE_TO_COME in document.cues or in_subject & {Cue.PENDING, Cue.IN_TRANSIT}:
         return False
     promises_shipping = any(
         sentence.has(Cue.CONDITION, Cue.HEDGE) and sentence.has(Cue.SHIPPED, Cue.AT_SHIPMENT)
-        for line in letter.main
+        for line in document.main
         for sentence in line.sentences
         if not statements(sentence)
     )

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from mailbot.reading import limits
 from mailbot.reading.approvals import is_an_unspoken_approval
-from mailbot.reading.classification import News, read_news
-from mailbot.reading.document.document import Letter
+from mailbot.reading.classification import Classification, classify
+from mailbot.reading.document.document import Document
 from mailbot.reading.document.layout import Line
 from mailbot.reading.extract import totals
 from mailbot.reading.extract.item_lines import LONGEST_NAME
@@ -17,8 +17,8 @@ from mailbot.reading.extract.timeline import Timeline, writes_day_first
 from mailbot.reading.extract.tracking import Tracked, find_tracking
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
-from mailbot.reading.policy.stated import Terms, read_terms
-from mailbot.reading.senders import Kind, Sender, known
+from mailbot.reading.policy.stated import StatedPolicy, read_policy
+from mailbot.reading.senders import Sender, SenderKind, known
 
 
 @dataclass(frozen=True)
@@ -35,67 +35,69 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Findings:
+class Extraction:
     """A letter's fields, each found when it is first needed."""
 
-    letter: Letter
+    document: Document
     sender: Sender
 
     @cached_property
     def order_ids(self) -> list[OrderId]:
-        return find_order_ids(self.letter)
+        return find_order_ids(self.document)
 
     @cached_property
     def tracked(self) -> list[Tracked]:
-        is_carrier = self.sender.kind is Kind.CARRIER
+        is_carrier = self.sender.kind is SenderKind.CARRIER
         ids = {each.value for each in self.order_ids if each.is_the_orders and not is_carrier}
-        found = find_tracking(self.letter, ids, from_carrier=is_carrier)
+        found = find_tracking(self.document, ids, from_carrier=is_carrier)
         limits.enforce(len(found), limits.MAX_ORDERS, "parcels in a mail")
         return found
 
     @cached_property
     def from_carrier(self) -> bool:
-        if self.sender.kind is Kind.CARRIER:
+        if self.sender.kind is SenderKind.CARRIER:
             return True
         sounds_like_one = any(word in self.sender.domain for word in known()["names"]["carrier_words"])
         return sounds_like_one and bool(self.tracked) and not self.order_ids and not self.sections[0].items
 
     @cached_property
-    def news(self) -> News:
-        news = read_news(self.letter, has_tracking=any(not each.is_return for each in self.tracked))
-        if self.order_ids and is_an_unspoken_approval(self.letter, news):
-            return replace(news, cue=Cue.RETURN_REQUESTED)
-        if news.cue is None and self.order_ids and totals.find_total(self.letter.main, or_paid=True):
-            return replace(news, cue=Cue.THANKED)  # an id and a total need no words
-        return news
+    def classification(self) -> Classification:
+        classification = classify(self.document, has_tracking=any(not each.is_return for each in self.tracked))
+        if self.order_ids and is_an_unspoken_approval(self.document, classification):
+            return replace(classification, cue=Cue.RETURN_REQUESTED)
+        if classification.cue is None and self.order_ids and totals.find_total(self.document.main, or_paid=True):
+            return replace(classification, cue=Cue.THANKED)  # an id and a total need no words
+        return classification
 
     @cached_property
     def sections(self) -> list[Section]:
         tracked = {each.number for each in self.tracked}
         ids = [each for each in self.order_ids if each.value.upper() not in tracked]
-        return _sections(self.letter.main, ids, self.tracked)
+        return _sections(self.document.main, ids, self.tracked)
 
     @cached_property
     def names(self) -> list[Passage]:
         """Of every item in the mail."""
         listed = [item.name for section in self.sections for item in section.items]
         listed = [name for name in listed if name.text.casefold() != self.sender.name.casefold()]
-        marked_up = [Passage(name[:LONGEST_NAME]) for name in self.letter.markup.all("Product.name")]
-        return marked_up or listed or items_in_prose(self.letter, self.news, self.sender.name)
+        marked_up = [Passage(name[:LONGEST_NAME]) for name in self.document.markup.all("Product.name")]
+        return marked_up or listed or items_in_prose(self.document, self.classification, self.sender.name)
 
     @cached_property
     def timeline(self) -> Timeline:
-        currency = totals.currency_of(None, self.letter, self.sender.domain)
-        return Timeline(self.letter, self.news, writes_day_first(self.letter, self.sender.domain, currency))
+        currency = totals.currency_of(None, self.document, self.sender.domain)
+        return Timeline(
+            self.document, self.classification, writes_day_first(self.document, self.sender.domain, currency)
+        )
 
     @property
     def is_approval(self) -> bool:
-        return self.news.cue is Cue.RETURN_REQUESTED
+        return self.classification.cue is Cue.RETURN_REQUESTED
 
     @cached_property
-    def terms(self) -> Terms:
-        letter, day_first = self.letter, self.timeline.day_first
-        return read_terms(letter.lines, self.names, letter.sent_on, day_first, in_approval=self.is_approval)
+    def policy(self) -> StatedPolicy:
+        document, day_first = self.document, self.timeline.day_first
+        return read_policy(document.lines, self.names, document.sent_on, day_first, in_approval=self.is_approval)
 
 
 def _sections(lines: list[Line], ids: list[OrderId], tracked: list[Tracked]) -> list[Section]:

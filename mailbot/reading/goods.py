@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mailbot.reading.document.document import Letter
+from mailbot.reading.document.document import Document
 from mailbot.reading.document.layout import Line
 from mailbot.reading.extract.tracking import names_a_carrier
 from mailbot.reading.language.cues import Cue
@@ -36,25 +36,25 @@ def _ends_as_service(item: Passage) -> bool:
     return last.cue is Cue.NOT_GOODS_ITEM
 
 
-def weigh(letter: Letter, items: list[Passage], *, has_tracking: bool, has_policy: bool) -> Signs:
+def weigh(document: Document, items: list[Passage], *, has_tracking: bool, has_policy: bool) -> Signs:
     goods = [item for item in items if not is_not_goods(item)]
     names_a_product = any(item.has(Cue.PRODUCT, Cue.MATERIAL) for item in goods)
     of_goods = (
         3 * names_a_product
         + 2 * has_policy
         + 2 * has_tracking
-        + (Cue.SENT_BY_POST in letter.cues or any(names_a_carrier(line.folded) for line in letter.main[:30]))
-        + (Cue.ITEM_DETAIL in letter.cues)
+        + (Cue.SENT_BY_POST in document.cues or any(names_a_carrier(line.normalized) for line in document.main[:30]))
+        + (Cue.ITEM_DETAIL in document.cues)
     )
     others = len(items) - len(goods)
     # Under the total of plain goods, talk of trials and memberships is an advert.
     is_plainly_goods = not others and all(item.has(Cue.PRODUCT) and not item.has(Cue.FOOD) for item in goods)
     against = _words_against(
-        letter, _down_to_the_total(letter.main) if goods and is_plainly_goods else letter.main, goods
+        document, _down_to_the_total(document.main) if goods and is_plainly_goods else document.main, goods
     )
     if others and others >= len(goods) and not (names_a_product and others < 3 * len(goods)):
         against += 5 if not goods or others > 2 else 2
-    if any(kind.endswith(_NOT_GOODS_MARKUP) for kind in letter.markup.types):
+    if any(kind.endswith(_NOT_GOODS_MARKUP) for kind in document.markup.types):
         against += 6
     return Signs(of_goods, against)
 
@@ -64,11 +64,11 @@ def _down_to_the_total(lines: list[Line]) -> list[Line]:
     return lines[: totals[-1] + 1] if totals else lines
 
 
-def _words_against(letter: Letter, lines: list[Line], goods: list[Passage]) -> int:
+def _words_against(document: Document, lines: list[Line], goods: list[Passage]) -> int:
     """Each phrase counts once, and more the nearer it is to the top. Words in a product's name do not count."""
-    in_names = "\n".join(item.folded for item in goods[:50] if item.has(Cue.PRODUCT))
+    in_names = "\n".join(item.normalized for item in goods[:50] if item.has(Cue.PRODUCT))
     points: dict[str, int] = {}
-    places = [(letter.headline, 4, 2), (Passage(letter.sender_name), 3, 1)]
+    places = [(document.headline, 4, 2), (Passage(document.sender_name), 3, 1)]
     places += [(line, 3 if place < _TOP_LINES else 2, 1) for place, line in enumerate(lines)]
     for passage, sure, hint in places:
         for tag in passage.longest(Cue.NOT_GOODS, Cue.NOT_GOODS_HINT):
@@ -76,6 +76,6 @@ def _words_against(letter: Letter, lines: list[Line], goods: list[Passage]) -> i
             if words not in in_names:
                 points.setdefault(words, sure if tag.cue is Cue.NOT_GOODS else hint)
     foods = {
-        passage.words_of(tag) for passage in [letter.headline, *lines[:_TOP_LINES]] for tag in passage.find(Cue.FOOD)
+        passage.words_of(tag) for passage in [document.headline, *lines[:_TOP_LINES]] for tag in passage.find(Cue.FOOD)
     }
     return sum(points.values()) + (len(foods) if len(foods) > 1 and not in_names else 0)

@@ -2,15 +2,15 @@
 
 from hashlib import sha256
 
-from mailbot.domain.notice import Mention
-from mailbot.reading.document.document import Letter
-from mailbot.reading.document.mime import Mail
+from mailbot.domain.notice import Notice
+from mailbot.reading.document.document import Document
+from mailbot.reading.document.mime import ParsedMessage
 from mailbot.reading.language.normalizing import letters_and_digits
 
 _HEAD_BYTES = 100_000
 
 
-def mail_id(mail: Mail) -> str:
+def mail_id(mail: ParsedMessage) -> str:
     parts = [mail.message_id or "", mail.sender, str(mail.sent_at and mail.sent_at.timestamp()), mail.subject]
     if not (mail.message_id and mail.sent_at):
         parts.append(mail.html or mail.plain)
@@ -22,12 +22,10 @@ def broken_mail_id(raw: bytes) -> str:
     return _digest(raw[:_HEAD_BYTES].replace(b"\r", b"").partition(b"\n\n")[0].hex())
 
 
-def fingerprint(letter: Letter, domain: str, mentions: tuple[Mention, ...]) -> str:
+def fingerprint(document: Document, domain: str, notices: tuple[Notice, ...]) -> str:
     """From what the mail says, since a forward keeps neither the headers nor the layout of its original."""
-    said = [
-        f"{mention.order_id} {mention.tracking_numbers} {mention.amount} {mention.items[:1]}" for mention in mentions
-    ]
-    return _digest(domain, str(letter.sent_on), *map(letters_and_digits, [letter.subject, *said]))
+    said = [f"{notice.order_id} {notice.tracking_numbers} {notice.amount} {notice.items[:1]}" for notice in notices]
+    return _digest(domain, str(document.sent_on), *map(letters_and_digits, [document.subject, *said]))
 
 
 def _digest(*parts: str) -> str:

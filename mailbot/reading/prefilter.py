@@ -23,7 +23,7 @@ def worth_fetching(headers: bytes) -> bool:
     subject, kind = Passage(mail.subject), _kind(mail)
     if _is_ruled_out(mail, kind, subject):
         return False
-    return kind is senders.Kind.CARRIER or subject.has(*_PURCHASE_WORDS) or bool(subject_statements(subject))
+    return kind is senders.SenderKind.CARRIER or subject.has(*_PURCHASE_WORDS) or bool(subject_statements(subject))
 
 
 def ruled_out(headers: bytes) -> bool:
@@ -32,21 +32,21 @@ def ruled_out(headers: bytes) -> bool:
     return mail is not None and _is_ruled_out(mail, _kind(mail), Passage(mail.subject))
 
 
-def _parsed(headers: bytes) -> mime.Mail | None:
+def _parsed(headers: bytes) -> mime.ParsedMessage | None:
     try:
         return mime.parse(headers.rstrip() + b"\r\n\r\n")
     except UnreadableError:
         return None
 
 
-def _kind(mail: mime.Mail) -> senders.Kind:
+def _kind(mail: mime.ParsedMessage) -> senders.SenderKind:
     return senders.kind_of_address(senders.unrelayed(mail.sender_name, mail.sender))
 
 
-def _is_ruled_out(mail: mime.Mail, kind: senders.Kind, subject: Passage) -> bool:
-    if mime.OWN_HEADER in mail.headers or kind is senders.Kind.NOT_A_SHOP:
+def _is_ruled_out(mail: mime.ParsedMessage, kind: senders.SenderKind, subject: Passage) -> bool:
+    if mime.OWN_HEADER in mail.headers or kind is senders.SenderKind.NOT_A_SHOP:
         return True
-    if kind is senders.Kind.FREE_MAIL:
+    if kind is senders.SenderKind.FREE_MAIL:
         return forwards.has_prefix(subject, Cue.REPLY_PREFIX)
     if not subject.has(Cue.ADVERT, Cue.CART, Cue.SURVEY):
         return False

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from mailbot.domain.notice import Mention
+from mailbot.domain.notice import Notice
 from mailbot.domain.reading import Facts, Outcome, Reading
 from mailbot.reading import evidence, identity, senders, verdict
 from mailbot.reading.document import mime
-from mailbot.reading.document.document import Letter, open_letter
-from mailbot.reading.extraction import Findings
+from mailbot.reading.document.document import Document, open_document
+from mailbot.reading.extraction import Extraction
 from mailbot.reading.limits import UnreadableError
-from mailbot.reading.notices import mentions_of
+from mailbot.reading.notices import notices_of
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ class Examination:
     """A reading, with what a second opinion would need. Unlike the reading it holds mail text: never store it."""
 
     reading: Reading
-    letter: Letter | None = None
+    document: Document | None = None
     open_passage: str | None = None  # speaks of returns beside a duration or a date, but gave no deadline
     undecided: Facts | None = None  # the best guess, when the rules cannot tell whether this is a purchase of goods
 
@@ -53,40 +53,40 @@ def examine(raw: bytes, zone: ZoneInfo, received: datetime) -> Examination:
     return Examination(_about(mail, zone, received, Outcome.UNREADABLE, reason))
 
 
-def _examine(mail: mime.Mail, zone: ZoneInfo, received: datetime) -> Examination:
+def _examine(mail: mime.ParsedMessage, zone: ZoneInfo, received: datetime) -> Examination:
     """The stages, in order: visible text, original sender, filter, classify and extract, judge, check evidence."""
     if mime.OWN_HEADER in mail.headers:
         return Examination(_about(mail, zone, received, Outcome.IGNORED, "It is Return Watch's own mail."))
-    letter = open_letter(mail, zone, received)
-    sender = senders.identify(letter)
-    if refusal := verdict.by_sender(letter, sender):
-        return Examination(_about(mail, zone, received, refusal.outcome, refusal.reason), letter)
-    found = Findings(letter, sender)
-    mentions = mentions_of(found)
-    result = verdict.by_content(found, mentions)
-    mentions, rejected = _with_proven_quotes(mentions, found)
+    document = open_document(mail, zone, received)
+    sender = senders.identify(document)
+    if refusal := verdict.by_sender(document, sender):
+        return Examination(_about(mail, zone, received, refusal.outcome, refusal.reason), document)
+    found = Extraction(document, sender)
+    notices = notices_of(found)
+    result = verdict.by_content(found, notices)
+    notices, rejected = _with_proven_quotes(notices, found)
 
     facts = Facts(
-        type=found.news.type,
-        sent_at=letter.sent_at,
-        sent_on=letter.sent_on,
+        type=found.classification.type,
+        sent_at=document.sent_at,
+        sent_on=document.sent_on,
         merchant_domain=sender.domain,
         merchant_name=sender.name,
         from_carrier=found.from_carrier,
-        fingerprint=identity.fingerprint(letter, sender.domain, mentions),
-        mentions=mentions,
+        fingerprint=identity.fingerprint(document, sender.domain, notices),
+        notices=notices,
     )
     counts = result.outcome in (Outcome.ORDER, Outcome.UPDATE)
     update = {"facts": facts if counts else None, "sender_domain": sender.domain, "rejected_quotes": rejected}
     return Examination(
         _about(mail, zone, received, result.outcome, result.reason).model_copy(update=update),
-        letter,
-        open_passage=found.terms.open_passage if counts and not found.from_carrier else None,
+        document,
+        open_passage=found.policy.open_passage if counts and not found.from_carrier else None,
         undecided=facts if result.is_doubtful else None,
     )
 
 
-def _about(mail: mime.Mail, zone: ZoneInfo, received: datetime, outcome: Outcome, reason: str) -> Reading:
+def _about(mail: mime.ParsedMessage, zone: ZoneInfo, received: datetime, outcome: Outcome, reason: str) -> Reading:
     return Reading(
         mail_id=identity.mail_id(mail),
         message_id=mail.message_id,
@@ -97,20 +97,20 @@ def _about(mail: mime.Mail, zone: ZoneInfo, received: datetime, outcome: Outcome
     )
 
 
-def _with_proven_quotes(mentions: tuple[Mention, ...], found: Findings) -> tuple[tuple[Mention, ...], tuple[str, ...]]:
-    letter, in_approval = found.letter, found.is_approval
-    claimed = {window for mention in mentions for window in mention.windows + mention.drop_off_windows}
-    windows = {window: evidence.window_fault(window, letter, in_approval=in_approval) for window in claimed}
-    stated = {day for mention in mentions for day in mention.last_days}
-    days = {day: evidence.last_day_fault(day, letter, in_approval=in_approval) for day in stated}
+def _with_proven_quotes(notices: tuple[Notice, ...], found: Extraction) -> tuple[tuple[Notice, ...], tuple[str, ...]]:
+    document, in_approval = found.document, found.is_approval
+    claimed = {window for notice in notices for window in notice.windows + notice.drop_off_windows}
+    windows = {window: evidence.window_fault(window, document, in_approval=in_approval) for window in claimed}
+    stated = {day for notice in notices for day in notice.last_days}
+    days = {day: evidence.last_day_fault(day, document, in_approval=in_approval) for day in stated}
     proven = tuple(
-        mention.model_copy(
+        notice.model_copy(
             update={
-                "windows": tuple(window for window in mention.windows if not windows[window]),
-                "drop_off_windows": tuple(window for window in mention.drop_off_windows if not windows[window]),
-                "last_days": tuple(day for day in mention.last_days if not days[day]),
+                "windows": tuple(window for window in notice.windows if not windows[window]),
+                "drop_off_windows": tuple(window for window in notice.drop_off_windows if not windows[window]),
+                "last_days": tuple(day for day in notice.last_days if not days[day]),
             }
         )
-        for mention in mentions
+        for notice in notices
     )
     return proven, tuple(sorted(filter(None, [*windows.values(), *days.values()])))

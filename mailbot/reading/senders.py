@@ -10,7 +10,7 @@ from typing import Any
 
 from publicsuffixlist import PublicSuffixList
 
-from mailbot.reading.document.document import Letter
+from mailbot.reading.document.document import Document
 from mailbot.reading.language.normalizing import letters_and_digits
 from mailbot.reading.language.vocabulary import DATA
 
@@ -24,7 +24,7 @@ _PERSON_AT = re.compile(r"^\w+ (?:at|from|von|van|chez) (?=\w)")
 _LONGEST_NAME = 60
 
 
-class Kind(StrEnum):
+class SenderKind(StrEnum):
     """Each but the first is a list in senders.toml."""
 
     SHOP = "shop"
@@ -38,7 +38,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Sender:
-    kind: Kind
+    kind: SenderKind
     domain: str
     name: str
 
@@ -49,8 +49,8 @@ def known() -> dict[str, Any]:
 
 
 @cache
-def _kinds() -> dict[str, Kind]:
-    return {domain: Kind(kind) for kind, domains in known()["domains"].items() for domain in domains.split()}
+def _kinds() -> dict[str, SenderKind]:
+    return {domain: SenderKind(kind) for kind, domains in known()["domains"].items() for domain in domains.split()}
 
 
 @cache
@@ -71,18 +71,18 @@ def link_domain(url: str) -> str:
     return registrable(host[1].lower()) if (host := _LINK_HOST.match(url)) else ""
 
 
-def kind_of(domain: str) -> Kind:
-    return _kinds().get(domain) or _kinds().get(_label(domain) + ".*", Kind.SHOP)
+def kind_of(domain: str) -> SenderKind:
+    return _kinds().get(domain) or _kinds().get(_label(domain) + ".*", SenderKind.SHOP)
 
 
-def kind_of_address(address: str) -> Kind:
+def kind_of_address(address: str) -> SenderKind:
     """A row may name one address or one host, where its domain sends several kinds of mail."""
     return _kinds().get(address) or _kinds().get(address.rpartition("@")[2]) or kind_of(domain_of(address))
 
 
 def unrelayed(name: str, address: str) -> str:
     """The address that an alias relay has rewritten, or else the address as it is."""
-    if kind_of_address(address) is not Kind.RELAY:
+    if kind_of_address(address) is not SenderKind.RELAY:
         return address
     if in_name := _RELAYED_IN_NAME.search(name):
         return "@" + in_name[1].lower()
@@ -92,22 +92,22 @@ def unrelayed(name: str, address: str) -> str:
     return "@" + ".".join(parts) if len(parts) > 1 else address
 
 
-def identify(letter: Letter) -> Sender:
-    address = unrelayed(letter.sender_name, letter.sender)
+def identify(document: Document) -> Sender:
+    address = unrelayed(document.sender_name, document.sender)
     kind, domain = kind_of_address(address), domain_of(address)
-    name = _shop_name(letter.sender_name)
-    replies_to = domain_of(unrelayed("", letter.reply_to))
-    if kind_of(replies_to) is Kind.CARRIER and kind is not Kind.FREE_MAIL and _resembles(name, replies_to):
-        kind, domain = Kind.CARRIER, replies_to
-    elif kind is Kind.PLATFORM:
-        domain = _shop_behind(letter, name, replies_to) or f"{letters_and_digits(name) or 'shop'}.{domain}"
+    name = _shop_name(document.sender_name)
+    replies_to = domain_of(unrelayed("", document.reply_to))
+    if kind_of(replies_to) is SenderKind.CARRIER and kind is not SenderKind.FREE_MAIL and _resembles(name, replies_to):
+        kind, domain = SenderKind.CARRIER, replies_to
+    elif kind is SenderKind.PLATFORM:
+        domain = _shop_behind(document, name, replies_to) or f"{letters_and_digits(name) or 'shop'}.{domain}"
         kind = kind_of(domain)
-    elif kind is Kind.CARRIER and kind_of(replies_to) is Kind.SHOP and _resembles(name, replies_to):
-        kind, domain = Kind.SHOP, replies_to
-    elif kind is Kind.SHOP:
-        domain = _shops_own(letter, domain, name, replies_to)
-    elif kind is Kind.RELAY:
-        kind = Kind.FREE_MAIL
+    elif kind is SenderKind.CARRIER and kind_of(replies_to) is SenderKind.SHOP and _resembles(name, replies_to):
+        kind, domain = SenderKind.SHOP, replies_to
+    elif kind is SenderKind.SHOP:
+        domain = _shops_own(document, domain, name, replies_to)
+    elif kind is SenderKind.RELAY:
+        kind = SenderKind.FREE_MAIL
     return Sender(kind, domain, name or _label(domain).replace("-", " ").title())
 
 
@@ -127,24 +127,24 @@ def _resembles(name: str, domain: str) -> bool:
     return bool(label and whole) and (label in whole or any(len(word) > 3 and word in label for word in words))
 
 
-def _named_shops(letter: Letter) -> list[str]:
+def _named_shops(document: Document) -> list[str]:
     """The domains that the mail links to or writes out, the most frequent first."""
-    domains = [link_domain(link.url) for link in letter.links]
-    written = (registrable(host) for host in _WRITTEN_HOST.findall(letter.text.lower()))
+    domains = [link_domain(link.url) for link in document.links]
+    written = (registrable(host) for host in _WRITTEN_HOST.findall(document.text.lower()))
     domains += [d for d in written if d.endswith(".example") or _suffixes().publicsuffix(d, accept_unknown=False)]
-    return [domain for domain, _ in Counter(domains).most_common() if domain and kind_of(domain) is Kind.SHOP]
+    return [domain for domain, _ in Counter(domains).most_common() if domain and kind_of(domain) is SenderKind.SHOP]
 
 
-def _shop_behind(letter: Letter, name: str, replies_to: str) -> str | None:
-    if replies_to and kind_of(replies_to) in (Kind.SHOP, Kind.NOT_A_SHOP):
-        return _shops_own(letter, replies_to, name, "")
-    named = _named_shops(letter)
-    linked = {link_domain(link.url) for link in letter.links}
-    alike = [domain for domain in named if _resembles(name, domain) or _resembles(letter.subject, domain)]
+def _shop_behind(document: Document, name: str, replies_to: str) -> str | None:
+    if replies_to and kind_of(replies_to) in (SenderKind.SHOP, SenderKind.NOT_A_SHOP):
+        return _shops_own(document, replies_to, name, "")
+    named = _named_shops(document)
+    linked = {link_domain(link.url) for link in document.links}
+    alike = [domain for domain in named if _resembles(name, domain) or _resembles(document.subject, domain)]
     return next(iter(alike or [domain for domain in named if domain in linked]), None)
 
 
-def _shops_own(letter: Letter, domain: str, name: str, replies_to: str) -> str:
+def _shops_own(document: Document, domain: str, name: str, replies_to: str) -> str:
     if shop := known()["mail_only"].get(domain):
         return str(shop)
     affix = f"(?:{'|'.join(known()['names']['mail_affixes'])})"
@@ -152,7 +152,7 @@ def _shops_own(letter: Letter, domain: str, name: str, replies_to: str) -> str:
     bare = {re.sub(f"^{affix}-?", "", label), re.sub(f"-?{affix}$", "", label)} - {label, ""}
     if not bare and (not name or _resembles(name, domain)):
         return domain
-    others = [other for other in [replies_to, *_named_shops(letter)] if other and kind_of(other) is Kind.SHOP]
+    others = [other for other in [replies_to, *_named_shops(document)] if other and kind_of(other) is SenderKind.SHOP]
     if shop := next((other for other in others if _label(other) in bare), None):
         return shop
     # A platform that is not listed: the name on the mail is that of another domain, where replies go.

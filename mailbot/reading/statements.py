@@ -83,7 +83,7 @@ def _is_asserted(sentence: Passage, tag: Tag) -> bool:
     reach = tag.start if tag.cue in _SELF_HEDGED else tag.end
     if any(condition.start < reach for condition in sentence.find(Cue.CONDITION)):
         return False
-    pauses = [pause.end() for pause in _PAUSE.finditer(sentence.folded, 0, tag.start)]
+    pauses = [pause.end() for pause in _PAUSE.finditer(sentence.normalized, 0, tag.start)]
     clause_start = max([0, *pauses, *(t.start for t in sentence.find(Cue.CLAUSE_BREAK) if t.start <= tag.start)])
     if any(clause_start <= hedge.start < reach for hedge in sentence.find(Cue.HEDGE, Cue.NEGATION)):
         return False

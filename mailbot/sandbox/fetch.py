@@ -2,7 +2,7 @@
 
 import re
 
-from mailbot.sandbox.mailbox import Folder, Mail
+from mailbot.sandbox.mailbox import SandboxFolder, SandboxMail
 from mailbot.sandbox.parts import body_structure, part_section
 from mailbot.sandbox.wire import bare_if_possible
 
@@ -10,7 +10,7 @@ _SECTION = re.compile(r"BODY(?P<peek>\.PEEK)?\[(?P<name>.*)\](?:<(?P<start>\d+)\
 _HEADER_FIELD = re.compile(rb"^([^\s:]+):.*\n(?:[ \t].*\n)*", re.MULTILINE)
 
 
-def fetch_items(wanted: list[str], uid: int, mail: Mail, folder: Folder) -> bytes:
+def fetch_items(wanted: list[str], uid: int, mail: SandboxMail, folder: SandboxFolder) -> bytes:
     wanted = [item.upper() for item in wanted]
     sections = [section for item in wanted if (section := _SECTION.fullmatch(item))]
     facts = {
@@ -32,7 +32,7 @@ def fetch_items(wanted: list[str], uid: int, mail: Mail, folder: Folder) -> byte
     return b" ".join([*answered, *(_section_item(section, mail) for section in sections)])
 
 
-def _section_item(section: re.Match[str], mail: Mail) -> bytes:
+def _section_item(section: re.Match[str], mail: SandboxMail) -> bytes:
     content, name = _section_content(section["name"], mail), f"BODY[{section['name']}]"
     if section["start"]:
         content = content[int(section["start"]) :][: int(section["length"])]
@@ -40,7 +40,7 @@ def _section_item(section: re.Match[str], mail: Mail) -> bytes:
     return f"{name} {{{len(content)}}}\r\n".encode() + content
 
 
-def _section_content(name: str, mail: Mail) -> bytes:
+def _section_content(name: str, mail: SandboxMail) -> bytes:
     if name[:1].isdigit():
         return part_section(mail.parsed, name)
     header, blank_line, text = mail.raw.partition(b"\r\n\r\n")

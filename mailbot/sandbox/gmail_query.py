@@ -6,9 +6,9 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from mailbot.sandbox.mailbox import Mail
+from mailbot.sandbox.mailbox import SandboxMail
 
-Test = Callable[[Mail], bool]
+Test = Callable[[SandboxMail], bool]
 
 _TOKEN = re.compile(r'"[^"]*"|[(){}-]|\w+:|[^\s(){}"]+')
 _CLOSERS = {"(": ")", "{": "}"}

@@ -27,7 +27,7 @@ SYSTEM_FOLDERS = {
 
 
 @dataclass(eq=False)
-class Mail:
+class SandboxMail:
     raw: bytes
     received: datetime
     labels: set[str]
@@ -50,21 +50,21 @@ class Mail:
 
 
 @dataclass(eq=False)
-class Folder:
+class SandboxFolder:
     label: str
     name: str
     special_use: str = ""
     shown_in_imap: bool = True
     uid_validity: int = 11
     next_uid: int = 1
-    uids: dict[Mail, int] = field(default_factory=dict)
+    uids: dict[SandboxMail, int] = field(default_factory=dict)
 
-    def holds(self, mail: Mail) -> bool:
+    def holds(self, mail: SandboxMail) -> bool:
         if thrown_out := mail.labels & {SPAM, TRASH}:
             return self.label in thrown_out
         return self.label == ALL or self.label in mail.labels
 
-    def refile(self, mail: Mail) -> None:
+    def refile(self, mail: SandboxMail) -> None:
         if not self.holds(mail):
             self.uids.pop(mail, None)
         elif mail not in self.uids:
@@ -72,10 +72,10 @@ class Folder:
             self.next_uid += 1
 
 
-class Mailbox:
+class SandboxMailbox:
     def __init__(self) -> None:
         self.lock = threading.RLock()
-        self.folders = {label: Folder(label, *naming) for label, naming in SYSTEM_FOLDERS.items()}
+        self.folders = {label: SandboxFolder(label, *naming) for label, naming in SYSTEM_FOLDERS.items()}
 
     def add(
         self,
@@ -84,12 +84,12 @@ class Mailbox:
         *,
         received: datetime | None = None,
         categories: Iterable[str] = (),
-    ) -> Mail:
-        mail = Mail(re.sub(rb"\r?\n", b"\r\n", raw), received or datetime.now(UTC), set(), set(categories))
+    ) -> SandboxMail:
+        mail = SandboxMail(re.sub(rb"\r?\n", b"\r\n", raw), received or datetime.now(UTC), set(), set(categories))
         self.relabel(mail, set(labels))
         return mail
 
-    def relabel(self, mail: Mail, labels: set[str]) -> None:
+    def relabel(self, mail: SandboxMail, labels: set[str]) -> None:
         with self.lock:
             mail.labels = labels
             for label in labels:
@@ -99,13 +99,13 @@ class Mailbox:
 
     def create_label(self, label: str) -> None:
         with self.lock:
-            self.folders.setdefault(label, Folder(label, label))
+            self.folders.setdefault(label, SandboxFolder(label, label))
 
-    def listed(self) -> list[Folder]:
+    def listed(self) -> list[SandboxFolder]:
         with self.lock:
             return [folder for folder in self.folders.values() if folder.shown_in_imap]
 
-    def contents(self, folder: Folder) -> dict[int, Mail]:
+    def contents(self, folder: SandboxFolder) -> dict[int, SandboxMail]:
         """By rising UID."""
         with self.lock:
             return {uid: mail for mail, uid in folder.uids.items()}

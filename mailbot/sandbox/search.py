@@ -6,12 +6,12 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from mailbot.sandbox.gmail_query import Test, parse_query
-from mailbot.sandbox.mailbox import Mail
+from mailbot.sandbox.mailbox import SandboxMail
 from mailbot.sandbox.wire import Token, number_set
 
 _FLAGS = ("ANSWERED", "DELETED", "DRAFT", "FLAGGED", "SEEN")
 _DAY_ORDER = {"SINCE": operator.ge, "BEFORE": operator.lt, "ON": operator.eq}
-_VALUE_TESTS: dict[str, Callable[[Mail, str], bool]] = {
+_VALUE_TESTS: dict[str, Callable[[SandboxMail, str], bool]] = {
     "BODY": lambda mail, value: _contains(mail.text, value),
     "TEXT": lambda mail, value: _contains(" ".join([*map(mail.header, mail.parsed.keys()), mail.text]), value),
     "LARGER": lambda mail, value: len(mail.raw) > int(value),
@@ -22,7 +22,7 @@ _VALUE_TESTS: dict[str, Callable[[Mail, str], bool]] = {
 }
 
 
-def search(keys: list[Token], mails: dict[int, Mail]) -> list[int]:
+def search(keys: list[Token], mails: dict[int, SandboxMail]) -> list[int]:
     """The UIDs of the mails that match every key."""
     if str(keys[0]).upper() == "CHARSET":
         keys = keys[2:]
@@ -30,7 +30,7 @@ def search(keys: list[Token], mails: dict[int, Mail]) -> list[int]:
     return [uid for uid, mail in mails.items() if matches(mail)]
 
 
-def _key(tokens: deque[Token], mails: dict[int, Mail]) -> Test:
+def _key(tokens: deque[Token], mails: dict[int, SandboxMail]) -> Test:
     token = tokens.popleft()
     if isinstance(token, list):
         inner, tests = deque(token), []

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator
 
 from mailbot.sandbox.fetch import fetch_items
-from mailbot.sandbox.mailbox import Folder, Mail, Mailbox
+from mailbot.sandbox.mailbox import SandboxFolder, SandboxMail, SandboxMailbox
 from mailbot.sandbox.search import search
-from mailbot.sandbox.wire import RefusedError, Token, decoded_name, number_set, quoted, words
+from mailbot.sandbox.wire import CommandError, Token, decoded_name, number_set, quoted, words
 
 _FLAGS = "\\Answered \\Flagged \\Draft \\Deleted \\Seen $NotPhishing $Phishing"
 
 
 class Selection:
     def __init__(
-        self, mailbox: Mailbox, folder: Folder, send: Callable[[str | bytes], None], *, read_only: bool
+        self, mailbox: SandboxMailbox, folder: SandboxFolder, send: Callable[[str | bytes], None], *, read_only: bool
     ) -> None:
         self.mailbox, self.folder, self.send, self.read_only = mailbox, folder, send, read_only
         # As on Gmail, a search misses mail that the connection has not yet been told of.
@@ -55,7 +55,7 @@ class Selection:
 
     def store(self, uids: str, action: str, values: Token) -> None:
         if self.read_only:
-            raise RefusedError("NO STORE attempt on READ-ONLY folder (Failure)")
+            raise CommandError("NO STORE attempt on READ-ONLY folder (Failure)")
         item, _, silent = action.upper().lstrip("+-").partition(".")
         for number, uid, mail in self._named(uids):
             if item == "FLAGS":
@@ -66,13 +66,13 @@ class Selection:
             if not silent:
                 self._report(number, uid, mail, [item])
 
-    def _named(self, uids: str) -> Iterator[tuple[int, int, Mail]]:
+    def _named(self, uids: str) -> Iterator[tuple[int, int, SandboxMail]]:
         is_named = number_set(uids, max(self.known, default=0))
         for number, (uid, mail) in enumerate(self.known.items(), 1):
             if is_named(uid) and mail in self.folder.uids:
                 yield number, uid, mail
 
-    def _report(self, number: int, uid: int, mail: Mail, items: list[str]) -> None:
+    def _report(self, number: int, uid: int, mail: SandboxMail, items: list[str]) -> None:
         self.send(b"* %d FETCH (%s)" % (number, fetch_items(items, uid, mail, self.folder)))
 
 

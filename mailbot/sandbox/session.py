@@ -6,9 +6,9 @@ import ssl
 from collections.abc import Callable
 
 from mailbot.sandbox.credentials import BAD_TOKEN, Credentials
-from mailbot.sandbox.mailbox import Mailbox
+from mailbot.sandbox.mailbox import SandboxMailbox
 from mailbot.sandbox.selection import Selection
-from mailbot.sandbox.wire import RefusedError, Token, decoded_name, quoted, read_command
+from mailbot.sandbox.wire import CommandError, Token, decoded_name, quoted, read_command
 
 _ALWAYS = "IMAP4rev1 UNSELECT IDLE CHILDREN X-GM-EXT-1"
 _BEFORE_LOGIN = f"{_ALWAYS} SASL-IR AUTH=XOAUTH2 AUTH=PLAIN"
@@ -17,7 +17,7 @@ _IDLE_POLL_SECONDS = 0.05
 
 
 class Session:
-    def __init__(self, connection: ssl.SSLSocket, mailbox: Mailbox, credentials: Credentials) -> None:
+    def __init__(self, connection: ssl.SSLSocket, mailbox: SandboxMailbox, credentials: Credentials) -> None:
         self.connection, self.mailbox, self.credentials = connection, mailbox, credentials
         self.incoming = connection.makefile("rb")
         self.is_logged_in, self.is_over = False, False
@@ -38,7 +38,7 @@ class Session:
             name, *arguments = read_command(line, self._read_literal)
             by_uid = str(name).upper() == "UID"
             return self.run(f"UID {arguments.pop(0)}".upper() if by_uid else str(name).upper(), arguments)
-        except RefusedError as refusal:
+        except CommandError as refusal:
             return str(refusal)
         except (ValueError, LookupError, TypeError):
             return "BAD Could not parse command"
@@ -98,7 +98,7 @@ class Session:
 
     def _admit(self, is_accepted: bool) -> str:
         if not is_accepted:
-            raise RefusedError("NO [AUTHENTICATIONFAILED] Invalid credentials (Failure)")
+            raise CommandError("NO [AUTHENTICATIONFAILED] Invalid credentials (Failure)")
         self.is_logged_in = True
         self._capability()
         return f"{self.credentials.username} authenticated (Success)"
@@ -118,7 +118,7 @@ class Session:
         for folder in self.mailbox.listed():
             if folder.name.lower() == decoded_name(name).lower():
                 return Selection(self.mailbox, folder, self.send, read_only=read_only)
-        raise RefusedError(f"NO [NONEXISTENT] Unknown Mailbox: {name} (Failure)")
+        raise CommandError(f"NO [NONEXISTENT] Unknown Mailbox: {name} (Failure)")
 
     def _status(self, name: str, items: list[str]) -> None:
         self._open(name, read_only=True).report_status(items)

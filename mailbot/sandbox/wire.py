@@ -13,7 +13,7 @@ _LITERAL = re.compile(rb"\{(\d+)(\+?)\}\r\n$")
 _TOKEN = re.compile(r'"(?P<quoted>(?:[^"\\]|\\.)*)"|(?P<bracket>[()])|(?P<atom>(?:\[[^\]]*\]|[^\s()"])+)')
 
 
-class RefusedError(Exception):
+class CommandError(Exception):
     """Its message is the tagged answer, from NO or BAD on."""
 
 

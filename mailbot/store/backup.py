@@ -11,7 +11,7 @@ from sqlalchemy import Connection, MetaData, Table, delete, insert, inspect, sel
 
 from mailbot.errors import MailbotError
 from mailbot.store.database import Database, StorageError
-from mailbot.store.locations import sightings
+from mailbot.store.locations import locations
 
 # What has been sent, obeyed and spent stays true after a restore. Forgetting it would send and obey it again.
 _HISTORY = frozenset({"outbox", "digest_days", "announcements", "replies", "model_usage"})
@@ -61,7 +61,7 @@ def restore(database: Database, backup: Database) -> None:
                     rows = source.execute(select(table).filter_by(account_id=saved["account_id"])).mappings()
                     _replace_rows(target, table, account_id, [dict(row, account_id=account_id) for row in rows])
             # Any of its mails may have been labelled since, and the worker has to look.
-            target.execute(update(sightings).filter_by(account_id=account_id).values(is_labelled=True))
+            target.execute(update(locations).filter_by(account_id=account_id).values(is_labelled=True))
 
 
 def _restore_account(target: Connection, accounts: Table, saved: dict[str, Any]) -> tuple[int, bool]:

@@ -17,7 +17,7 @@ from mailbot.settings import Settings
 DATABASE_FILE = "mailbot.db"
 BUSY_SECONDS = 4  # below the 5 s in which a worker has to stop
 # Without these, a PostgreSQL server that has vanished would hold up a query for hours.
-_PATIENCE = {"connect_timeout": 10, "keepalives_idle": 15, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
+_TIMEOUTS = {"connect_timeout": 10, "keepalives_idle": 15, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 _MIGRATION_LOCK = 0x6D61696C  # any fixed number
 
 
@@ -157,7 +157,7 @@ def database_url(settings: Settings) -> URL:
 def _engine(url: URL) -> Engine:
     if url.get_backend_name() != "sqlite":
         try:
-            return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=_PATIENCE)
+            return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=_TIMEOUTS)
         except ImportError as error:
             raise MailbotError('PostgreSQL needs an extra: run pip install ".[postgres]" in the project.') from error
     file = Path(url.database or "")

@@ -24,7 +24,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Pulse:
+class Activity:
     last_scan_at: datetime | None
     heartbeat_at: datetime | None
     scan_requested_at: datetime | None
@@ -40,15 +40,15 @@ class Pulse:
         return self.last_scan_at is not None and now - self.last_scan_at > STALLED_AFTER
 
 
-class Health:
+class WorkerHealth:
     def __init__(self, database: Database, account_id: int) -> None:
         self._database, self._account_id = database, account_id
 
-    def pulse(self) -> Pulse:
+    def activity(self) -> Activity:
         columns = select(accounts.c.last_scan_at, accounts.c.heartbeat_at, accounts.c.scan_requested_at)
         with self._database.reading() as connection:
             row = connection.execute(columns.where(accounts.c.account_id == self._account_id)).first()
-        return Pulse(*row) if row else Pulse(None, None, None)
+        return Activity(*row) if row else Activity(None, None, None)
 
     def beat(self, now: datetime | None) -> None:
         """None says that the worker has stopped."""

@@ -47,7 +47,7 @@ class Usage:
     cache_hits: int
 
 
-class ModelMemory:
+class LlmRecords:
     def __init__(self, database: Database, account_id: int) -> None:
         self._database, self._account_id = database, account_id
 

@@ -12,7 +12,7 @@ from mailbot.store.tables import Moment, account_id, metadata
 
 _VALUES_PER_QUERY = 5000
 
-sightings = Table(
+locations = Table(
     "sightings",
     metadata,
     account_id(),
@@ -36,7 +36,7 @@ class Task(StrEnum):
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Location:
     folder: str
     uid: int
     uid_validity: int
@@ -48,70 +48,70 @@ class Sighting:
     is_labelled: bool  # false only if it certainly is not
 
 
-class Sightings:
+class Locations:
     def __init__(self, database: Database, account_id: int) -> None:
         self._database, self._account_id = database, account_id
 
-    def add(self, seen: Iterable[Sighting]) -> None:
+    def add(self, seen: Iterable[Location]) -> None:
         """A mail that was seen before keeps its task and its id."""
-        rows = [{"account_id": self._account_id, **vars(sighting)} for sighting in seen]
-        self._database.upsert(sightings, rows, keep=("task", "mail_id"))
+        rows = [{"account_id": self._account_id, **vars(location)} for location in seen]
+        self._database.upsert(locations, rows, keep=("task", "mail_id"))
 
-    def waiting(self) -> list[Sighting]:
+    def waiting(self) -> list[Location]:
         """Oldest first."""
-        found = self._where(sightings.c.task.in_([task.value for task in Task]))
-        return sorted(found, key=lambda sighting: (sighting.received, sighting.uid))
+        found = self._where(locations.c.task.in_([task.value for task in Task]))
+        return sorted(found, key=lambda location: (location.received, location.uid))
 
-    def labelled(self) -> list[Sighting]:
-        return self._where(sightings.c.is_labelled == True)  # noqa: E712 (IS TRUE would not use the index)
+    def labelled(self) -> list[Location]:
+        return self._where(locations.c.is_labelled == True)  # noqa: E712 (IS TRUE would not use the index)
 
-    def of_mails(self, mail_ids: Collection[str]) -> list[Sighting]:
+    def of_mails(self, mail_ids: Collection[str]) -> list[Location]:
         return self._among("mail_id", mail_ids)
 
-    def with_keys(self, keys: Collection[str]) -> list[Sighting]:
+    def with_keys(self, keys: Collection[str]) -> list[Location]:
         return self._among("key", keys)
 
     def known_uids(self, folder: str, uids: Collection[int]) -> set[int]:
-        return {sighting.uid for sighting in self._among("uid", uids, sightings.c.folder == folder)}
+        return {location.uid for location in self._among("uid", uids, locations.c.folder == folder)}
 
-    def finish(self, mail_ids: Mapping[Sighting, str | None]) -> None:
+    def finish(self, mail_ids: Mapping[Location, str | None]) -> None:
         self._update([_place(seen) | {"task": None, "mail_id": mail_id} for seen, mail_id in mail_ids.items()])
 
     def read_again(self, mail_ids: Collection[str]) -> None:
         self._update([_place(seen) | {"task": Task.READ.value} for seen in self.of_mails(mail_ids)])
 
-    def set_labelled(self, seen: Iterable[Sighting], is_labelled: bool) -> None:
-        changed = [sighting for sighting in seen if sighting.is_labelled != is_labelled]
-        self._update([_place(sighting) | {"is_labelled": is_labelled} for sighting in changed])
+    def set_labelled(self, seen: Iterable[Location], is_labelled: bool) -> None:
+        changed = [location for location in seen if location.is_labelled != is_labelled]
+        self._update([_place(location) | {"is_labelled": is_labelled} for location in changed])
 
-    def forget(self, seen: Iterable[Sighting]) -> None:
-        if places := [_place(sighting) for sighting in seen]:
+    def forget(self, seen: Iterable[Location]) -> None:
+        if places := [_place(location) for location in seen]:
             with self._database.transaction() as connection:
-                connection.execute(delete(sightings).filter_by(**self._at_place()), places)
+                connection.execute(delete(locations).filter_by(**self._at_place()), places)
 
     def forget_folder(self, folder: str) -> None:
         with self._database.transaction() as connection:
-            connection.execute(delete(sightings).filter_by(account_id=self._account_id, folder=folder))
+            connection.execute(delete(locations).filter_by(account_id=self._account_id, folder=folder))
 
     def _update(self, rows: list[dict[str, object]]) -> None:
         if rows:
             with self._database.transaction() as connection:
-                connection.execute(update(sightings).filter_by(**self._at_place()), rows)
+                connection.execute(update(locations).filter_by(**self._at_place()), rows)
 
     def _at_place(self) -> dict[str, object]:
         return {"account_id": self._account_id, "folder": bindparam("at_folder"), "uid": bindparam("at_uid")}
 
-    def _among(self, column: str, values: Collection[object], *conditions: ColumnElement[bool]) -> list[Sighting]:
+    def _among(self, column: str, values: Collection[object], *conditions: ColumnElement[bool]) -> list[Location]:
         listed, found = list(values), []
         for start in range(0, len(listed), _VALUES_PER_QUERY):
-            found += self._where(sightings.c[column].in_(listed[start : start + _VALUES_PER_QUERY]), *conditions)
+            found += self._where(locations.c[column].in_(listed[start : start + _VALUES_PER_QUERY]), *conditions)
         return found
 
-    def _where(self, *conditions: ColumnElement[bool]) -> list[Sighting]:
+    def _where(self, *conditions: ColumnElement[bool]) -> list[Location]:
         with self._database.reading() as connection:
-            rows = connection.execute(select(sightings).filter_by(account_id=self._account_id).where(*conditions))
-            return [Sighting(*row[1:]) for row in rows]
+            rows = connection.execute(select(locations).filter_by(account_id=self._account_id).where(*conditions))
+            return [Location(*row[1:]) for row in rows]
 
 
-def _place(sighting: Sighting) -> dict[str, object]:
-    return {"at_folder": sighting.folder, "at_uid": sighting.uid}
+def _place(location: Location) -> dict[str, object]:
+    return {"at_folder": location.folder, "at_uid": location.uid}

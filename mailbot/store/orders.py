@@ -8,9 +8,9 @@ from sqlalchemy import Connection, bindparam, select, update
 from mailbot.domain.decision import Decision
 from mailbot.domain.order import FOLD_VERSION, Order
 from mailbot.domain.reading import Outcome, Reading
-from mailbot.orders.codes import Name, NamedOrder, name_orders
+from mailbot.orders.codes import Code, CodedOrder, assign_codes
 from mailbot.orders.fold import fold
-from mailbot.orders.linking import Link
+from mailbot.orders.linking import LinkReason
 from mailbot.store.database import Database
 from mailbot.store.tables import accounts, mails, orders
 
@@ -26,15 +26,15 @@ class OrderLoader:
         self._account_id = account_id
         self._by_body: dict[str, Order] = {}
 
-    def load(self, connection: Connection) -> list[NamedOrder]:
+    def load(self, connection: Connection) -> list[CodedOrder]:
         rows = connection.execute(select(orders).filter_by(account_id=self._account_id).order_by("number")).all()
-        names: dict[str, list[Name]] = defaultdict(list)
+        names: dict[str, list[Code]] = defaultdict(list)
         for row in sorted(rows, key=lambda row: row.merged_into is not None):
-            names[row.merged_into or row.order_key].append(Name(row.order_key, row.code, tuple(row.refs.split())))
+            names[row.merged_into or row.order_key].append(Code(row.order_key, row.code, tuple(row.refs.split())))
         bodies = {row.order_key: row.body for row in rows if row.body}
         parsed = {body: self._by_body.get(body) or Order.model_validate_json(body) for body in bodies.values()}
         self._by_body = parsed
-        return [NamedOrder(parsed[body], tuple(names[key])) for key, body in bodies.items()]
+        return [CodedOrder(parsed[body], tuple(names[key])) for key, body in bodies.items()]
 
 
 def refold(database: Database, account_id: int, decisions: list[Decision]) -> None:
@@ -53,10 +53,10 @@ def refold(database: Database, account_id: int, decisions: list[Decision]) -> No
 def _save_orders(database: Database, connection: Connection, account_id: int, folded: list[Order]) -> None:
     stored = connection.execute(select(orders).filter_by(account_id=account_id).order_by("number")).mappings()
     before = {row["order_key"]: dict(row) for row in stored}
-    given = [Name(row["order_key"], row["code"], tuple(row["refs"].split())) for row in before.values()]
+    given = [Code(row["order_key"], row["code"], tuple(row["refs"].split())) for row in before.values()]
     after = {key: row | {"body": None, "merged_into": None} for key, row in before.items()}
-    for named in name_orders(folded, given):
-        lead, *others = named.names
+    for coded in assign_codes(folded, given):
+        lead, *others = coded.names
         new = {
             "account_id": account_id,
             "order_key": lead.key,
@@ -65,7 +65,7 @@ def _save_orders(database: Database, connection: Connection, account_id: int, fo
             "merged_into": None,
         }
         after.setdefault(lead.key, new).update(
-            refs=" ".join(lead.refs), body=named.order.model_dump_json(exclude_defaults=True)
+            refs=" ".join(lead.refs), body=coded.order.model_dump_json(exclude_defaults=True)
         )
         for name in others:
             after[name.key]["merged_into"] = lead.key
@@ -73,7 +73,7 @@ def _save_orders(database: Database, connection: Connection, account_id: int, fo
 
 
 def _save_links(
-    connection: Connection, account_id: int, readings: list[tuple[Reading, str | None]], links: dict[str, Link]
+    connection: Connection, account_id: int, readings: list[tuple[Reading, str | None]], links: dict[str, LinkReason]
 ) -> None:
     """Logs the decision on each purchase mail: once, and again if later mail changes it."""
     changes = []

@@ -27,9 +27,9 @@ outbox = Table(
 )
 
 
-class Kind(StrEnum):
+class OutgoingKind(StrEnum):
     DIGEST = "digest"
-    NOTICE = "notice"  # what cannot wait for the next digest
+    URGENT = "notice"  # what cannot wait for the next digest
     REQUESTED = "requested"  # by `digest --send`
     ANSWER = "answer"
 
@@ -37,7 +37,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True)
 class Outgoing:
     id: str  # also in the mail's ID_HEADER
-    kind: Kind
+    kind: OutgoingKind
     content: bytes
     revision: int  # the ledger's, when the mail was written
     queued_at: datetime
@@ -66,7 +66,9 @@ class Outbox:
         query = select(outbox).filter_by(account_id=self._account_id, sent_at=None).order_by("number")
         with self._database.reading() as connection:
             return [
-                Outgoing(row.outgoing_id, Kind(row.kind), row.content, row.revision, row.queued_at, row.attempted_at)
+                Outgoing(
+                    row.outgoing_id, OutgoingKind(row.kind), row.content, row.revision, row.queued_at, row.attempted_at
+                )
                 for row in connection.execute(query)
             ]
 

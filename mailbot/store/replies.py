@@ -18,7 +18,7 @@ replies = Table(
 )
 
 
-class Fate(StrEnum):
+class ReplyOutcome(StrEnum):
     OBEYED = "obeyed"
     FRUITLESS = "fruitless"  # none of its lines could be carried out
     STRAY = "stray"  # not found in Sent so far
@@ -28,26 +28,32 @@ class Replies:
     def __init__(self, database: Database, account_id: int) -> None:
         self._database, self._account_id = database, account_id
 
-    def fate_of(self, reply_id: str) -> Fate | None:
+    def outcome_of(self, reply_id: str) -> ReplyOutcome | None:
         query = select(replies.c.fate).filter_by(account_id=self._account_id, reply_id=reply_id)
         with self._database.reading() as connection:
             fate = connection.scalar(query)
-        return Fate(fate) if fate else None
+        return ReplyOutcome(fate) if fate else None
 
-    def record(self, reply_id: str, fate: Fate, now: datetime) -> None:
+    def record(self, reply_id: str, fate: ReplyOutcome, now: datetime) -> None:
         row = {"account_id": self._account_id, "reply_id": reply_id, "fate": fate.value, "seen_at": now}
         self._database.upsert(replies, [row])
 
     def strays(self) -> dict[str, datetime]:
         """When each was seen, by its id."""
-        query = select(replies).filter_by(account_id=self._account_id, fate=Fate.STRAY.value).order_by("seen_at")
+        query = (
+            select(replies).filter_by(account_id=self._account_id, fate=ReplyOutcome.STRAY.value).order_by("seen_at")
+        )
         with self._database.reading() as connection:
             return {row.reply_id: row.seen_at for row in connection.execute(query)}
 
     def fruitless_in_a_row(self, since: datetime) -> int:
         """Counted from the last reply that was obeyed, or from `since` if that is later."""
-        obeyed = select(func.max(replies.c.seen_at)).filter_by(account_id=self._account_id, fate=Fate.OBEYED.value)
-        fruitless = select(func.count(replies.c.fate)).filter_by(account_id=self._account_id, fate=Fate.FRUITLESS.value)
+        obeyed = select(func.max(replies.c.seen_at)).filter_by(
+            account_id=self._account_id, fate=ReplyOutcome.OBEYED.value
+        )
+        fruitless = select(func.count(replies.c.fate)).filter_by(
+            account_id=self._account_id, fate=ReplyOutcome.FRUITLESS.value
+        )
         with self._database.reading() as connection:
             start = max(since, connection.scalar(obeyed) or since)
             return connection.scalar(fruitless.where(replies.c.seen_at >= start)) or 0

@@ -29,7 +29,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Reply:
+class Button:
     """A ready command, offered as a button."""
 
     label: str
@@ -117,14 +117,14 @@ class CardView:
         ]
 
     @property
-    def replies(self) -> list[Reply]:
+    def replies(self) -> list[Button]:
         card, replies = self.card, []
         if card.is_open and not card.final_sale:
-            replies += [Reply("Returned", f"returned {card.code}"), Reply("Keep", f"keep {card.code}")]
+            replies += [Button("Returned", f"returned {card.code}"), Button("Keep", f"keep {card.code}")]
         if (days_to_close(card, self.today) or 0) > 1:  # a snooze ends on the day before the last day
-            replies.append(Reply("Snooze", f"snooze {card.code}"))
+            replies.append(Button("Snooze", f"snooze {card.code}"))
         if card.refund.awaited_since and not card.is_open:
-            replies.append(Reply("Refunded", f"refunded {card.code}"))
+            replies.append(Button("Refunded", f"refunded {card.code}"))
         return replies
 
     @property

@@ -9,7 +9,7 @@ from email.utils import format_datetime
 
 from mailbot.accounts.account import Account
 from mailbot.store.announcements import Announcements
-from mailbot.store.outbox import ID_HEADER, Kind, Outbox, Outgoing
+from mailbot.store.outbox import ID_HEADER, Outbox, Outgoing, OutgoingKind
 from mailbot.views.links import BOT_NAME
 from mailbot.wording import one_line
 
@@ -20,7 +20,7 @@ _SENDING = _WRITING.clone(max_line_length=998)  # keeps a long Message-ID of the
 
 
 @dataclass(frozen=True)
-class Letter:
+class Draft:
     subject: str
     text: str
     html: str
@@ -29,17 +29,17 @@ class Letter:
     calendar: bytes | None = None
 
 
-def queue(account: Account, letter: Letter, kind: Kind, now: datetime) -> str:
+def queue(account: Account, draft: Draft, kind: OutgoingKind, now: datetime) -> str:
     """Returns the mail's id in the outbox."""
     outgoing_id = secrets.token_hex(6)
-    content = _message(account, letter, kind, outgoing_id, now).as_bytes(policy=_SENDING)
+    content = _message(account, draft, kind, outgoing_id, now).as_bytes(policy=_SENDING)
     with account.ledger.transaction():
         Outbox(account.database, account.id).add(Outgoing(outgoing_id, kind, content, account.ledger.revision(), now))
-        Announcements(account.database, account.id).record(letter.topics, outgoing_id, account.today(now))
+        Announcements(account.database, account.id).record(draft.topics, outgoing_id, account.today(now))
     return outgoing_id
 
 
-def _message(account: Account, letter: Letter, kind: Kind, outgoing_id: str, now: datetime) -> EmailMessage:
+def _message(account: Account, draft: Draft, kind: OutgoingKind, outgoing_id: str, now: datetime) -> EmailMessage:
     address = account.address or ""
     domain = address.rpartition("@")[2]
     domain = domain if domain.isascii() and len(domain) <= _LONGEST_DOMAIN else "return-watch.invalid"
@@ -47,18 +47,18 @@ def _message(account: Account, letter: Letter, kind: Kind, outgoing_id: str, now
     message["From"] = f"{BOT_NAME} <{address}>"
     message["To"] = address
     # Text shaped like an encoded word would be decoded, line breaks included.
-    message["Subject"] = one_line(letter.subject)[:_LONGEST_SUBJECT].replace("=?", "= ?")
+    message["Subject"] = one_line(draft.subject)[:_LONGEST_SUBJECT].replace("=?", "= ?")
     message["Date"] = format_datetime(now.astimezone(account.settings.zone))
     message["Message-ID"] = f"<{outgoing_id}.{account.reply_token}@{domain}>"
-    if letter.thread:
-        message["In-Reply-To"] = letter.thread[-1]
+    if draft.thread:
+        message["In-Reply-To"] = draft.thread[-1]
     # A reply copies this, even if the provider replaces the Message-ID. It also keeps digests in separate threads.
-    message["References"] = " ".join(letter.thread or [f"<{outgoing_id}.{account.reply_token}.key@{domain}>"])
-    message["Auto-Submitted"] = "auto-replied" if kind is Kind.ANSWER else "auto-generated"
+    message["References"] = " ".join(draft.thread or [f"<{outgoing_id}.{account.reply_token}.key@{domain}>"])
+    message["Auto-Submitted"] = "auto-replied" if kind is OutgoingKind.ANSWER else "auto-generated"
     message["X-Auto-Response-Suppress"] = "All"
     message[ID_HEADER] = outgoing_id
-    message.set_content(letter.text, cte="quoted-printable")
-    message.add_alternative(letter.html, subtype="html", cte="quoted-printable")
-    if letter.calendar:
-        message.add_attachment(letter.calendar.decode(), subtype="calendar", filename="last-day.ics", cte="base64")
+    message.set_content(draft.text, cte="quoted-printable")
+    message.add_alternative(draft.html, subtype="html", cte="quoted-printable")
+    if draft.calendar:
+        message.add_attachment(draft.calendar.decode(), subtype="calendar", filename="last-day.ics", cte="base64")
     return message

@@ -67,7 +67,7 @@ def show_status(account: Caller) -> schemas.AccountStatus:
     return schemas.AccountStatus(
         account=account.address,
         worker=worker_state(account, now),
-        last_scan=account.health.pulse().last_scan_at,
+        last_scan=account.health.activity().last_scan_at,
         problems=faults_of(account),
         orders={status: statuses[status] for status in Status},
         urgent=sum(card.is_urgent for card in cards),

@@ -18,7 +18,7 @@ from mailbot.accounts.registry import Accounts
 from mailbot.resources import EXTENSION
 from mailbot.web import api
 from mailbot.web.addresses import Addresses
-from mailbot.web.guard import MAX_BODY_BYTES, TOO_LARGE, Entrance, Guard, refusal
+from mailbot.web.guard import MAX_BODY_BYTES, TOO_LARGE, Guard, OriginCheck, refusal
 from mailbot.web.schemas import Health
 from mailbot.web.sidebar.routes import routes as sidebar_routes
 from mailbot.web.tokens import Tokens
@@ -64,7 +64,7 @@ def _layers(accounts: Accounts) -> list[Middleware]:
     """The outermost first. CORS is what spares the extension every host permission."""
     addresses = Addresses(accounts.settings)
     return [
-        Middleware(BaseHTTPMiddleware, dispatch=Entrance(addresses)),
+        Middleware(BaseHTTPMiddleware, dispatch=OriginCheck(addresses)),
         Middleware(
             CORSMiddleware,
             allow_origins=addresses.origins,

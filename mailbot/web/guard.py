@@ -16,7 +16,7 @@ from starlette.middleware.base import RequestResponseEndpoint
 from mailbot.accounts.account import Account
 from mailbot.errors import MailbotError
 from mailbot.web.addresses import Addresses
-from mailbot.web.rate_limit import Allowance
+from mailbot.web.rate_limit import RateLimit
 from mailbot.web.tokens import Tokens
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ _SECURITY_HEADERS = {
 }
 
 
-class Entrance:
+class OriginCheck:
     """Turns away other sites, which a browser lets call any address, also under a name that they point here."""
 
     def __init__(self, addresses: Addresses) -> None:
@@ -62,9 +62,9 @@ class Guard:
     def __init__(self, tokens: Tokens) -> None:
         self._tokens = tokens
         # Apart, so that no stranger can use up an account's requests.
-        self._accounts: dict[int, Allowance] = defaultdict(lambda: Allowance(burst=300, per_second=20))
-        self._wrong_tokens = Allowance(burst=60, per_second=1)
-        self._open_paths = Allowance(burst=600, per_second=50)
+        self._accounts: dict[int, RateLimit] = defaultdict(lambda: RateLimit(burst=300, per_second=20))
+        self._wrong_tokens = RateLimit(burst=60, per_second=1)
+        self._open_paths = RateLimit(burst=600, per_second=50)
 
     async def __call__(self, request: Request, proceed: RequestResponseEndpoint) -> Response:
         try:
@@ -80,8 +80,8 @@ class Guard:
     async def _objection(self, request: Request) -> Response | None:
         needs_token = request.scope["path"].startswith("/api/")
         account = request.state.account = await self._account_of(request) if needs_token else None
-        allowance = self._accounts[account.id] if account else self._wrong_tokens if needs_token else self._open_paths
-        if not allowance.take(time.monotonic()):
+        limit = self._accounts[account.id] if account else self._wrong_tokens if needs_token else self._open_paths
+        if not limit.take(time.monotonic()):
             return refusal(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests. Wait a second.", {"Retry-After": "1"})
         if needs_token and not account:
             advice = "Send the header `Authorization: Bearer TOKEN`, with the token from `mailbot pair --token`."

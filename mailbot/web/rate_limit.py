@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass
-class Allowance:
+class RateLimit:
     """A burst at once, and then a steady rate."""
 
     burst: int

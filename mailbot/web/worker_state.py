@@ -24,17 +24,17 @@ class WorkerState(StrEnum):
 
 
 def worker_state(account: Account, now: datetime) -> WorkerState:
-    pulse, faults = account.health.pulse(), [each.kind for each in account.health.problems() if each.is_fault]
+    activity, faults = account.health.activity(), [each.kind for each in account.health.problems() if each.is_fault]
     # The login may be known only to another process, through its variables.
-    if not account.is_connected and not pulse.is_running(now):
+    if not account.is_connected and not activity.is_running(now):
         return WorkerState.NEEDS_LOGIN if account.login_error else WorkerState.NOT_CONNECTED
     if NEEDS_LOGIN in faults:
         return WorkerState.NEEDS_LOGIN
-    if pulse.heartbeat_at is None:
+    if activity.heartbeat_at is None:
         return WorkerState.STOPPED
-    if not pulse.is_running(now) or pulse.is_stale(now) or (faults and not pulse.last_scan_at):
+    if not activity.is_running(now) or activity.is_stale(now) or (faults and not activity.last_scan_at):
         return WorkerState.STALLED
-    return WorkerState.RUNNING if pulse.last_scan_at else WorkerState.STARTING
+    return WorkerState.RUNNING if activity.last_scan_at else WorkerState.STARTING
 
 
 def faults_of(account: Account) -> list[str]:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from mailbot.accounts.account import Account
 from mailbot.mail.faults import RefusedError
 from mailbot.mail.mailbox import FolderState, Mailbox
-from mailbot.store.locations import Sighting, Sightings
+from mailbot.store.locations import Location, Locations
 
 Clock = Callable[[], datetime]
 Progress = Callable[[str, int, int], None]  # what is being done, to how many mails so far, of how many
@@ -23,23 +23,23 @@ def unreported(_what: str, _done: int, _total: int) -> None:
 
 
 @dataclass
-class Visit:
+class ScanContext:
     account: Account
     mailbox: Mailbox
     clock: Clock = real_time
     progress: Progress = unreported
-    sightings: Sightings = field(init=False)
+    locations: Locations = field(init=False)
 
     def __post_init__(self) -> None:
-        self.sightings = Sightings(self.account.database, self.account.id)
+        self.locations = Locations(self.account.database, self.account.id)
 
     def open_each(
-        self, seen: Iterable[Sighting], *, to_label: bool = False
-    ) -> Iterator[tuple[FolderState, list[Sighting]]]:
+        self, seen: Iterable[Location], *, to_label: bool = False
+    ) -> Iterator[tuple[FolderState, list[Location]]]:
         """Opens each folder in turn. One that has been renumbered is left out, as its UIDs now mean other mail."""
         by_folder = defaultdict(list)
-        for sighting in seen:
-            by_folder[sighting.folder].append(sighting)
+        for location in seen:
+            by_folder[location.folder].append(location)
         for folder, there in by_folder.items():
             try:
                 state = self.mailbox.open(folder, to_label=to_label)

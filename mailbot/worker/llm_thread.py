@@ -7,24 +7,24 @@ from contextlib import ExitStack
 from functools import cache
 
 from mailbot.accounts.account import Account
-from mailbot.domain.message import RawMail
+from mailbot.domain.message import Message
 from mailbot.errors import MailbotError
-from mailbot.llm.queue import PROBLEM, Asker
+from mailbot.llm.queue import PROBLEM, QuestionQueue
 from mailbot.mail.dialects import open_mailbox
 from mailbot.mail.login import Login
-from mailbot.store.locations import Sightings
-from mailbot.worker.context import Visit
+from mailbot.store.locations import Locations
+from mailbot.worker.context import ScanContext
 from mailbot.worker.fetching import fetch_again
-from mailbot.worker.retry import log_surprise
+from mailbot.worker.retry import log_unexpected
 
 log = logging.getLogger(__name__)
 
 
-class Asking:
+class LlmThread:
     """On a thread and a connection of its own, so that a slow model delays no reply and no digest."""
 
     def __init__(self, account: Account, stop: threading.Event | None = None) -> None:
-        self._account, self._asker, self._stop = account, Asker(account), stop
+        self._account, self._queue, self._stop = account, QuestionQueue(account), stop
         self._thread: threading.Thread | None = None
 
     def start(self, login: Login) -> None:
@@ -42,14 +42,14 @@ class Asking:
     def _ask(self, login: Login) -> None:
         try:
             with ExitStack() as stack:
-                visit = cache(lambda: Visit(self._account, stack.enter_context(open_mailbox(login))))
-                self._asker.ask_waiting(lambda mail_id: self._fetch(visit, mail_id), self._stop)
+                context = cache(lambda: ScanContext(self._account, stack.enter_context(open_mailbox(login))))
+                self._queue.ask_waiting(lambda mail_id: self._fetch(context, mail_id), self._stop)
         except MailbotError as error:
             log.warning("account %d: the model's questions have to wait. %s", self._account.id, error)
         except Exception as error:
-            log_surprise(self._account, error)
+            log_unexpected(self._account, error)
 
-    def _fetch(self, visit: Callable[[], Visit], mail_id: str) -> RawMail | None:
+    def _fetch(self, context: Callable[[], ScanContext], mail_id: str) -> Message | None:
         """Imported mail was never seen on the server, and is not worth a connection."""
-        is_seen = Sightings(self._account.database, self._account.id).of_mails([mail_id])
-        return fetch_again(visit(), mail_id) if is_seen else None
+        is_seen = Locations(self._account.database, self._account.id).of_mails([mail_id])
+        return fetch_again(context(), mail_id) if is_seen else None

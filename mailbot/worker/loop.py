@@ -15,18 +15,18 @@ from mailbot.mail.login import Login
 from mailbot.mail.watch import Watch
 from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import SENDING
-from mailbot.worker.context import Progress, Visit, real_time, unreported
-from mailbot.worker.llm_thread import Asking
-from mailbot.worker.retry import Backoff, log_surprise, report, sentence_for
+from mailbot.worker.context import Progress, ScanContext, real_time, unreported
+from mailbot.worker.llm_thread import LlmThread
+from mailbot.worker.retry import Backoff, log_unexpected, report, sentence_for
 from mailbot.worker.step import login_for, scan, write
 
 log = logging.getLogger(__name__)
 
-GLANCE_SECONDS = 0.5  # between looks at the lock, and at what other processes have changed
+POLL_SECONDS = 0.5  # between looks at the lock, and at what other processes have changed
 # After new mail more tends to follow, such as a reply's copy in Sent, so the looks start close and spread out.
-FIRST_LULL_SECONDS = 2
-LONGEST_LULL_SECONDS = 60
-LONGEST_LULL_WITHOUT_IDLE_SECONDS = 10
+FIRST_PAUSE_SECONDS = 2
+LONGEST_PAUSE_SECONDS = 60
+LONGEST_PAUSE_WITHOUT_IDLE_SECONDS = 10
 # A shorter outage is waited out, since a digest written now would miss the mail that the next scan finds.
 OUTAGE_SECONDS = 120
 
@@ -42,7 +42,7 @@ class Worker(threading.Thread):
         super().__init__(name=f"account {account.id}", daemon=True)
         self.account, self._progress = account, progress
         self._stopping, self._ticked = threading.Event(), threading.Event()
-        self._lock, self._asking = AccountLock(account.database, account.id), Asking(account, self._stopping)
+        self._lock, self._llm_thread = AccountLock(account.database, account.id), LlmThread(account, self._stopping)
         self._reading, self._sending = Backoff(), Backoff()
         self._login = Login(account.settings)
         self._is_holder = False
@@ -64,7 +64,7 @@ class Worker(threading.Thread):
             except _StoppedError:
                 break
             except Exception as error:
-                self._sit_out(error)
+                self._wait_to_retry(error)
         with suppress(MailbotError):
             if self._is_holder:
                 self.account.health.beat(None)
@@ -74,7 +74,7 @@ class Worker(threading.Thread):
         if not self._holds_lock():
             log.info("%s: another worker has it, and this one stands by", self.name)
             while not self._holds_lock():
-                if self._stopping.wait(GLANCE_SECONDS):
+                if self._stopping.wait(POLL_SECONDS):
                     raise _StoppedError
         self._note_request()
         self._beat()
@@ -88,35 +88,37 @@ class Worker(threading.Thread):
         login_for(self.account)
         with open_mailbox(self._login) as mailbox, closing(Watch(self._login)) as watch:
             log.info("%s: connected", self.name)
-            visit, lull = Visit(self.account, mailbox, progress=self._on_progress), FIRST_LULL_SECONDS
+            context, pause = ScanContext(self.account, mailbox, progress=self._on_progress), FIRST_PAUSE_SECONDS
             while not self._stopping.is_set() and self._holds_lock():
                 self._ticked.clear()
                 self._note_request()
                 revision, folders = self.account.ledger.revision(), mailbox.folders()
                 watch.keep([folder.name for folder in to_watch(folders, mailbox.is_gmail)])
-                if scan(visit, folders):
-                    lull = FIRST_LULL_SECONDS
+                if scan(context, folders):
+                    pause = FIRST_PAUSE_SECONDS
                 self._scanned_at = time.monotonic()
                 self._write(after_scan=True)
                 self._beat()
                 self.account.health.close_scan_request(self._request)
-                self._asking.start(self._login)
-                self._wait_for_news(watch, revision, lull)
+                self._llm_thread.start(self._login)
+                self._wait_for_news(watch, revision, pause)
                 self._reading.reset()  # only now, lest a server that drops every IDLE be called again and again
-                lull = min(lull * 2, LONGEST_LULL_SECONDS if watch.is_complete else LONGEST_LULL_WITHOUT_IDLE_SECONDS)
+                pause = min(
+                    pause * 2, LONGEST_PAUSE_SECONDS if watch.is_complete else LONGEST_PAUSE_WITHOUT_IDLE_SECONDS
+                )
 
     def _note_request(self) -> None:
-        self._request = self.account.health.pulse().scan_requested_at
+        self._request = self.account.health.activity().scan_requested_at
         if self._request:
             self._send_at = 0  # whoever asks may have just mended what kept mail from going
 
     def _is_asked_anew(self) -> bool:
-        return self.account.health.pulse().scan_requested_at not in (None, self._request)
+        return self.account.health.activity().scan_requested_at not in (None, self._request)
 
-    def _wait_for_news(self, watch: Watch, revision: int, lull: float) -> None:
+    def _wait_for_news(self, watch: Watch, revision: int, pause: float) -> None:
         now = time.monotonic()
-        until = min(now + lull, self._send_at) if self._send_at > now else now + lull
-        while not watch.wait(GLANCE_SECONDS):
+        until = min(now + pause, self._send_at) if self._send_at > now else now + pause
+        while not watch.wait(POLL_SECONDS):
             if self._stopping.is_set() or self._ticked.is_set() or time.monotonic() >= until:
                 return
             if self._is_asked_anew() or self.account.ledger.revision() != revision:
@@ -132,10 +134,10 @@ class Worker(threading.Thread):
         except MailError as error:
             self._send_at = time.monotonic() + self._failed(error, self._sending, SENDING)
 
-    def _sit_out(self, error: Exception) -> None:
+    def _wait_to_retry(self, error: Exception) -> None:
         """Waits for the next try. Meanwhile the digest still goes, to tell of the fault."""
         until = time.monotonic() + self._failed(error, self._reading)
-        while not self._stopping.wait(GLANCE_SECONDS) and time.monotonic() < until:
+        while not self._stopping.wait(POLL_SECONDS) and time.monotonic() < until:
             with suppress(Exception):  # most likely the same fault, and the next try will say if it is not
                 if self._is_holder and self._is_asked_anew():
                     return
@@ -148,7 +150,7 @@ class Worker(threading.Thread):
     def _failed(self, error: Exception, backoff: Backoff, kind: str | None = None) -> float:
         pause, is_lasting = backoff.pause_after(error), backoff.is_lasting(error)
         if not isinstance(error, MailbotError | OSError):
-            log_surprise(self.account, error)
+            log_unexpected(self.account, error)
         level = logging.WARNING if is_lasting else logging.INFO
         log.log(level, "%s: %s Next try in %d s.", self.name, sentence_for(error), pause)
         if is_lasting and not self._stopping.is_set():

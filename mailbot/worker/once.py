@@ -11,8 +11,8 @@ from mailbot.mail.faults import MailError
 from mailbot.mail.login import Login
 from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import SENDING
-from mailbot.worker.context import Clock, Progress, Visit, real_time, unreported
-from mailbot.worker.llm_thread import Asking
+from mailbot.worker.context import Clock, Progress, ScanContext, real_time, unreported
+from mailbot.worker.llm_thread import LlmThread
 from mailbot.worker.retry import READING, report
 from mailbot.worker.step import login_for, scan, write
 
@@ -27,12 +27,12 @@ def run_once(account: Account, now: datetime | None = None, progress: Progress =
     login, lock = login_for(account), AccountLock(account.database, account.id)
     try:
         if lock.acquire() or _take_over_or_hand_over(account, lock):
-            request = account.health.pulse().scan_requested_at
+            request = account.health.activity().scan_requested_at
             _step(account, login, clock, progress)
             account.health.close_scan_request(request)
-            revision, asking = account.ledger.revision(), Asking(account)
-            asking.start(login)
-            asking.join()
+            revision, llm_thread = account.ledger.revision(), LlmThread(account)
+            llm_thread.start(login)
+            llm_thread.join()
             if account.ledger.revision() != revision:  # the model's answers may move a label or call for a notice
                 _step(account, login, clock, progress)
     finally:
@@ -42,7 +42,7 @@ def run_once(account: Account, now: datetime | None = None, progress: Progress =
 def _step(account: Account, login: Login, clock: Clock, progress: Progress) -> None:
     try:
         with open_mailbox(login) as mailbox:
-            scan(Visit(account, mailbox, clock, progress), mailbox.folders())
+            scan(ScanContext(account, mailbox, clock, progress), mailbox.folders())
     except MailError as error:
         report(account, error, clock())
         with suppress(MailError):  # the digest may still get through, and tell of the fault
@@ -59,7 +59,7 @@ def _take_over_or_hand_over(account: Account, lock: AccountLock) -> bool:
     """Asks the lock's holder for a step and waits a while for it. Returns whether the lock fell free instead."""
     give_up = time.monotonic() + _HANDOVER_SECONDS
     account.health.request_scan()
-    while account.health.pulse().scan_requested and time.monotonic() < give_up:
+    while account.health.activity().scan_requested and time.monotonic() < give_up:
         if lock.acquire():
             return True
         time.sleep(0.1)

@@ -55,7 +55,7 @@ def sentence_for(error: Exception) -> str:
     return f"The worker ran into a bug ({type(error).__name__}): see its log, and upgrade mailbot."
 
 
-def log_surprise(account: Account, error: Exception) -> None:
+def log_unexpected(account: Account, error: Exception) -> None:
     """Where it happened but not its message, which may quote a mail."""
     place = "".join(traceback.format_tb(error.__traceback__)).rstrip()
     log.error("account %d: unexpected %s at\n%s", account.id, type(error).__name__, place)

@@ -11,11 +11,11 @@ from mailbot.mail.gmail import size_advice
 from mailbot.mail.mailbox import Envelope, FolderState
 from mailbot.reading.prefilter import ruled_out, search_words, worth_fetching
 from mailbot.store.cursors import REWOUND, Cursor, Cursors
-from mailbot.store.locations import Sighting, Task
+from mailbot.store.locations import Location, Task
 from mailbot.store.outbox import ID_HEADER, Outbox
 from mailbot.wording import count
-from mailbot.worker.context import Visit
-from mailbot.worker.retry import log_surprise
+from mailbot.worker.context import ScanContext
+from mailbot.worker.retry import log_unexpected
 
 HEADERS = (*replies.HEADERS, "Message-ID", "Date")
 _BATCH = 500
@@ -23,37 +23,37 @@ _LATE_PERIOD = timedelta(days=7)  # for which Gmail is asked again, as it may ca
 _OUTGOING_ID = re.compile(rf"^{ID_HEADER}:\s*([!-~]+)".encode(), re.IGNORECASE | re.MULTILINE)
 
 
-def find_new_mail(visit: Visit, folders: list[Folder]) -> None:
-    cursors, readable = Cursors(visit.account.database, visit.account.id), to_read(folders)
-    known, advice, shut = cursors.by_folder(), folder_advice(folders, visit.mailbox.is_gmail), 0
+def find_new_mail(context: ScanContext, folders: list[Folder]) -> None:
+    cursors, readable = Cursors(context.account.database, context.account.id), to_read(folders)
+    known, advice, shut = cursors.by_folder(), folder_advice(folders, context.mailbox.is_gmail), 0
     for name in known.keys() - {folder.name for folder in readable}:
-        visit.sightings.forget_folder(name)
+        context.locations.forget_folder(name)
         cursors.forget(name)
     for folder in readable:
         try:
-            state = visit.mailbox.open(folder.name)
+            state = context.mailbox.open(folder.name)
         except RefusedError:
             if folder.role in (Role.ALL, Role.INBOX):
                 raise
             shut += 1
             continue
-        _Search(visit, folder, state).run(known.get(folder.name))
-        if visit.mailbox.is_gmail and folder.role is Role.ALL:
+        _Search(context, folder, state).run(known.get(folder.name))
+        if context.mailbox.is_gmail and folder.role is Role.ALL:
             advice = advice or size_advice(state)
     if shut and not advice:
         advice = f"The server would not open {count(shut, 'folder')}: move any receipts there to the Inbox."
-    visit.note("folders", advice)
-    if not visit.mailbox.is_gmail:
-        _drop_forbidden(visit, folders)
+    context.note("folders", advice)
+    if not context.mailbox.is_gmail:
+        _drop_forbidden(context, folders)
 
 
 class _Search:
     """Of one open folder. Each batch is saved with the cursor behind it, so a search that is cut off resumes."""
 
-    def __init__(self, visit: Visit, folder: Folder, state: FolderState) -> None:
-        self._visit, self._folder, self._state = visit, folder, state
-        self._account, self._mailbox = visit.account, visit.mailbox
-        self._cursors = Cursors(visit.account.database, visit.account.id)
+    def __init__(self, context: ScanContext, folder: Folder, state: FolderState) -> None:
+        self._visit, self._folder, self._state = context, folder, state
+        self._account, self._mailbox = context.account, context.mailbox
+        self._cursors = Cursors(context.account.database, context.account.id)
 
     def run(self, stored: Cursor | None) -> None:
         cursor, name = self._cursor(stored), self._folder.name
@@ -62,19 +62,19 @@ class _Search:
         uids += self._mailbox.uids(max(cursor.next_uid, cursor.first_new_uid), self._state.next_uid)
         for start in range(0, len(uids), _BATCH):
             batch = uids[start : start + _BATCH]
-            self._visit.sightings.add(sighting for sighting in self._sift(batch) if sighting.task)
+            self._visit.locations.add(location for location in self._prefilter(batch) if location.task)
             self._cursors.advance(name, batch[-1] + 1)
             self._visit.progress("Searching", start + len(batch), len(uids))
         if cursor.next_uid < self._state.next_uid:
             self._cursors.advance(name, self._state.next_uid)
         if self._folder.role in (Role.ALL, Role.INBOX):
-            self._add_latecomers(cursor.since)
+            self._add_indexed_late(cursor.since)
 
     def _cursor(self, stored: Cursor | None) -> Cursor:
         """It starts anew when the folder is new or renumbered, on a rescan, and when the backfill is made longer."""
         since = self._account.today(self._visit.clock()) - timedelta(self._account.settings.backfill_days)
         if stored and stored.uid_validity != self._state.uid_validity:
-            self._visit.sightings.forget_folder(self._folder.name)
+            self._visit.locations.forget_folder(self._folder.name)
         elif stored and stored.next_uid != REWOUND and stored.since <= since:
             return stored
         since = min(since, stored.since) if stored else since
@@ -82,15 +82,15 @@ class _Search:
         self._cursors.start(cursor)
         return cursor
 
-    def _add_latecomers(self, since: date) -> None:
+    def _add_indexed_late(self, since: date) -> None:
         now = self._visit.clock()
         start = now - min(_LATE_PERIOD, self._account.today(now) - since)
         hits = self._mailbox.recognised_since(start, search_words())
-        late = sorted(hits - self._visit.sightings.known_uids(self._folder.name, hits))
+        late = sorted(hits - self._visit.locations.known_uids(self._folder.name, hits))
         for first in range(0, len(late), _BATCH):  # those with no task are kept too, so as not to be asked about again
-            self._visit.sightings.add(self._sift(late[first : first + _BATCH]))
+            self._visit.locations.add(self._prefilter(late[first : first + _BATCH]))
 
-    def _sift(self, uids: Sequence[int]) -> list[Sighting]:
+    def _prefilter(self, uids: Sequence[int]) -> list[Location]:
         """The headers decide what they can. For the rest, the server searches the text."""
         envelopes = self._mailbox.envelopes(uids, HEADERS)
         tasks: dict[int, Task | None] = {}
@@ -99,13 +99,13 @@ class _Search:
             try:
                 tasks |= self._task_by_headers(envelope)
             except Exception as error:  # one mail that trips over a bug must not hold up all the rest
-                log_surprise(self._account, error)
+                log_unexpected(self._account, error)
                 tasks[envelope.uid] = Task.READ
         unclear = {envelope.uid for envelope in envelopes} - tasks.keys()
         hits = self._mailbox.categorised(unclear)
         hits |= self._mailbox.mentioning(search_words(), unclear - hits)
         tasks |= dict.fromkeys(hits, Task.READ)
-        return [self._sighting(envelope, tasks.get(envelope.uid)) for envelope in envelopes]
+        return [self._location(envelope, tasks.get(envelope.uid)) for envelope in envelopes]
 
     def _task_by_headers(self, envelope: Envelope) -> dict[int, Task | None]:
         """Empty if they leave it open."""
@@ -127,20 +127,20 @@ class _Search:
         if found := _OUTGOING_ID.search(envelope.header):
             Outbox(self._account.database, self._account.id).mark_sent(found[1].decode(), self._visit.clock())
 
-    def _sighting(self, envelope: Envelope, task: Task | None) -> Sighting:
+    def _location(self, envelope: Envelope, task: Task | None) -> Location:
         place = self._folder.name, envelope.uid, self._state.uid_validity
-        return Sighting(*place, envelope.key, envelope.size, envelope.received, task, None, envelope.is_labelled)
+        return Location(*place, envelope.key, envelope.size, envelope.received, task, None, envelope.is_labelled)
 
 
-def _drop_forbidden(visit: Visit, folders: list[Folder]) -> None:
+def _drop_forbidden(context: ScanContext, folders: list[Folder]) -> None:
     """Outside Gmail, an All folder may also show what lies in Spam, Trash or Drafts."""
     views = {folder.name for folder in having(folders, Role.ALL)}
-    if not (waiting := [sighting for sighting in visit.sightings.waiting() if sighting.folder in views]):
+    if not (waiting := [location for location in context.locations.waiting() if location.folder in views]):
         return
     since, forbidden = waiting[0].received.date() - timedelta(1), set[str]()
     for folder in having(folders, Role.FORBIDDEN):
-        state = visit.mailbox.open(folder.name)
-        uids = visit.mailbox.uids(1, state.next_uid, since)
+        state = context.mailbox.open(folder.name)
+        uids = context.mailbox.uids(1, state.next_uid, since)
         for start in range(0, len(uids), _BATCH):
-            forbidden |= {envelope.key for envelope in visit.mailbox.envelopes(uids[start : start + _BATCH], HEADERS)}
-    visit.sightings.forget(sighting for sighting in waiting if sighting.key in forbidden)
+            forbidden |= {envelope.key for envelope in context.mailbox.envelopes(uids[start : start + _BATCH], HEADERS)}
+    context.locations.forget(location for location in waiting if location.key in forbidden)

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from mailbot.accounts.account import Account
 from mailbot.mail.faults import MailError, RefusedError
 from mailbot.mail.login import Login
-from mailbot.mail.smtp import Sender
+from mailbot.mail.smtp import SmtpConnection
 from mailbot.store.locks import AccountLock, Purpose
 from mailbot.store.outbox import Outbox, Outgoing
 
@@ -30,7 +30,7 @@ def send_waiting(account: Account, now: datetime, login: Login | None = None, *,
     if not due():
         return
     refusal = None
-    with _sole_sender(account), Sender.connect(login or Login(account.settings)) as sender:
+    with _sole_sender(account), SmtpConnection.connect(login or Login(account.settings)) as sender:
         for mail in due():
             if not outbox.mark_attempted(mail.id, now):
                 continue

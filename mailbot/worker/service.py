@@ -17,7 +17,7 @@ from mailbot.worker.loop import Worker
 
 log = logging.getLogger(__name__)
 
-ROLL_CALL_SECONDS = 2
+ACCOUNT_CHECK_SECONDS = 2
 STOP_SECONDS = 2
 
 
@@ -49,7 +49,7 @@ async def work(
             with suppress(MailbotError):  # the workers tell of a database that fails
                 _follow(workers, await asyncio.to_thread(served, accounts, address), progress_for)
             with suppress(TimeoutError):
-                await asyncio.wait_for(stop.wait(), ROLL_CALL_SECONDS)
+                await asyncio.wait_for(stop.wait(), ACCOUNT_CHECK_SECONDS)
     finally:
         scheduler.shutdown(wait=False)
         await asyncio.to_thread(_stop_all, list(workers.values()))
@@ -59,7 +59,7 @@ def _follow(workers: dict[int, Worker], accounts: list[Account], progress_for: C
     current = {account.id: account for account in accounts}
     for account_id, worker in list(workers.items()):
         account = current.get(account_id)
-        if not account or _essence(account) != _essence(worker.account):
+        if not account or _identity(account) != _identity(worker.account):
             log.info("account %d: its login has %s", account_id, "changed" if account else "ended")
             workers.pop(account_id).stop()
     for account_id in current.keys() - workers.keys():
@@ -67,7 +67,7 @@ def _follow(workers: dict[int, Worker], accounts: list[Account], progress_for: C
         workers[account_id].start()
 
 
-def _essence(account: Account) -> tuple[object, ...]:
+def _identity(account: Account) -> tuple[object, ...]:
     return account.settings, account.reply_token
 
 

@@ -8,7 +8,7 @@ from mailbot.mail.faults import LoginRefusedError
 from mailbot.mail.folders import Folder
 from mailbot.mail.login import Login
 from mailbot.store.outbox import SENDING
-from mailbot.worker.context import Visit
+from mailbot.worker.context import ScanContext
 from mailbot.worker.fetching import fetch_waiting
 from mailbot.worker.labelling import move_labels
 from mailbot.worker.retry import READING
@@ -22,21 +22,21 @@ def login_for(account: Account) -> Login:
     return Login(account.settings)
 
 
-def scan(visit: Visit, folders: list[Folder]) -> int:
+def scan(context: ScanContext, folders: list[Folder]) -> int:
     """Reads new mail, obeys replies and moves the label. Returns how many mails it took up."""
-    account = visit.account
-    find_new_mail(visit, folders)
-    taken_up = fetch_waiting(visit)
+    account = context.account
+    find_new_mail(context, folders)
+    taken_up = fetch_waiting(context)
     account.ledger.settle()
-    move_labels(visit)
+    move_labels(context)
     account.health.clear(*READING)
-    account.health.scanned(visit.clock())
+    account.health.scanned(context.clock())
     return taken_up
 
 
 def write(account: Account, login: Login, now: datetime, *, after_scan: bool) -> None:
     """Sends the answers, and the digest if it is due. The first digest waits for the first scan to end."""
-    if account.health.pulse().last_scan_at:
+    if account.health.activity().last_scan_at:
         queue_due_mail(account, now)
     send_waiting(account, now, login, after_scan=after_scan)
     account.health.clear(SENDING)

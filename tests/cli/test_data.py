@@ -7,7 +7,7 @@ from sqlalchemy import MetaData, func, select
 
 from mailbot.domain.decision import Decision
 from mailbot.store.locks import AccountLock
-from mailbot.store.outbox import Kind, Outbox, Outgoing
+from mailbot.store.outbox import Outbox, Outgoing, OutgoingKind
 from tests.mails import noon
 from tests.orders.readings import day, ordered, window
 
@@ -42,7 +42,7 @@ def test_a_backup_restores_here_and_on_a_new_machine(either_database, account, m
 
 def test_a_restore_does_not_send_again_what_has_gone_out(account, mailbot, tmp_path):
     outbox = Outbox(account.database, account.id)
-    outbox.add(Outgoing("first", Kind.DIGEST, b"mail", 0, noon(TODAY)))
+    outbox.add(Outgoing("first", OutgoingKind.DIGEST, b"mail", 0, noon(TODAY)))
     mailbot("backup", tmp_path / "saved.db")
     outbox.mark_sent("first", noon(TODAY))
     mailbot("restore", tmp_path / "saved.db")

@@ -310,7 +310,7 @@ def test_an_added_purchase_gets_the_catalogs_window(monkeypatch, open_accounts, 
 def test_check_asks_the_worker_to_read_the_mail_again(house, jacket):
     house.do(f"check {jacket}")
     assert house.account.mails.checks_requested() == set(house.card(jacket).source_email_ids)
-    assert house.account.health.pulse().scan_requested
+    assert house.account.health.activity().scan_requested
 
 
 def test_show_list_and_help_only_answer(house, shoes):

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from mailbot.domain.policy import LastDay, Window
 from mailbot.domain.reading import MailType, Outcome, Reading
-from mailbot.store.outbox import Kind
+from mailbot.store.outbox import OutgoingKind
 from mailbot.views.calendar import calendar_of
 from mailbot.views.links import https_host, mail_link
 from mailbot.views.outgoing import queue
@@ -17,9 +17,9 @@ from tests.household import FROM_DELIVERY, TODAY, day, html_of, text_of
 HOSTILE = '<img src=x onerror=alert(1)>"&body=pause\r\nBcc: x@evil.example\x1b[2J\u202e=?utf-8?q?=0A?={{7*7}}'
 
 
-def both_parts(letter):
-    visible = LexborHTMLParser(letter.html).body.text(separator=" ")
-    return [" ".join(part.split()) for part in (letter.text, visible)]
+def both_parts(draft):
+    visible = LexborHTMLParser(draft.html).body.text(separator=" ")
+    return [" ".join(part.split()) for part in (draft.text, visible)]
 
 
 def test_the_subject_names_the_most_urgent_order_and_counts_only_alertable_ones(house):
@@ -28,9 +28,9 @@ def test_the_subject_names_the_most_urgent_order_and_counts_only_alertable_ones(
     house.buy("Lamp", left=7, price="50")
     house.buy("Not shipped", left=None, on=-29, windows=[FROM_DELIVERY])
     house.buy("Far off", left=8)
-    letter = house.preview()
-    assert letter.subject == "Last day tomorrow: Wool jacket ($120), and 2 more"
-    assert all("$200 at stake" in part for part in both_parts(letter))
+    draft = house.preview()
+    assert draft.subject == "Last day tomorrow: Wool jacket ($120), and 2 more"
+    assert all("$200 at stake" in part for part in both_parts(draft))
 
 
 def test_sections_come_in_their_order_in_both_parts(house):
@@ -56,15 +56,15 @@ def test_a_card_has_its_facts_evidence_and_links(monkeypatch, house):
     link = "https://returns.aldergoods.example/start?order=48213&x=1"
     code = house.buy(left=None, on=-30, order_id="48213", windows=[FROM_DELIVERY], return_portal_link=link)
     house.hear(MailType.DELIVERY, "48213", on=-27, delivery_date=day(-27))
-    letter = house.preview()
+    draft = house.preview()
     facts = ["Alder Goods", "Wool jacket", "$120", "Mon 23 Mar", "3 days left", code, FROM_DELIVERY.quote]
     facts += ["delivered 21 Feb + 30 days = 23 Mar", "returns.aldergoods.example", "mail.google.com", f"keep {code}"]
-    for part in both_parts(letter):
+    for part in both_parts(draft):
         assert [fact for fact in facts if fact not in part] == []
-    targets = [anchor.attributes["href"] for anchor in LexborHTMLParser(letter.html).css("a")]
+    targets = [anchor.attributes["href"] for anchor in LexborHTMLParser(draft.html).css("a")]
     assert link in targets
     assert mail_link(house.account, house.card(code).mails[0].message_id) in targets
-    assert not re.search(r"<img|<link|<script|url\(|src=", letter.html)
+    assert not re.search(r"<img|<link|<script|url\(|src=", draft.html)
 
 
 def test_only_gmail_has_links_to_mail(house):
@@ -94,11 +94,11 @@ def test_a_link_that_is_not_plain_https_is_left_out(house, url):
 def test_a_provisional_date_is_marked_offers_delivered_and_later_may_have_closed(house):
     code = house.buy(left=None, on=-28, order_id="48213", windows=[FROM_DELIVERY])
     house.hear(MailType.SHIPPING, "48213", on=-26, ship_date=day(-26))
-    letter = house.preview()
-    assert letter.subject == "At least 4 days left: Wool jacket ($120)"
-    assert all("no earlier than Tue 24 Mar" in part for part in both_parts(letter))
-    assert f"delivered {code}" in letter.text
-    assert f"delivered%20{code}" in letter.html
+    draft = house.preview()
+    assert draft.subject == "At least 4 days left: Wool jacket ($120)"
+    assert all("no earlier than Tue 24 Mar" in part for part in both_parts(draft))
+    assert f"delivered {code}" in draft.text
+    assert f"delivered%20{code}" in draft.html
     assert all("may have closed on Tue 24 Mar" in part for part in both_parts(house.preview(5)))
 
 
@@ -153,7 +153,7 @@ def test_hostile_text_stays_text_everywhere(house):
     code = house.buy(HOSTILE, shop=HOSTILE, domain="shop.example", left=1)
     house.do(f"note {code} {HOSTILE}".replace("\r\n", " "))
     house.do('add "<b>x&cc=y@evil.example?, Lamp'.replace("?", ""))
-    queue(house.account, house.preview(), Kind.REQUESTED, house.at())
+    queue(house.account, house.preview(), OutgoingKind.REQUESTED, house.at())
     (mail,) = house.send()
     assert mail["Bcc"] is None
     assert mail["Subject"].startswith("Last day tomorrow: <img src=x onerror=alert(1)>")

@@ -3,14 +3,14 @@ from datetime import UTC, date
 import pytest
 
 from mailbot.llm.checking import check
-from mailbot.llm.questions import Answer
+from mailbot.llm.questions import ModelAnswer
 from mailbot.reading.reader import examine
 from tests.mails import confirmation, noon
 
 
 def proven(text, quote=None, **claims):
-    letter = examine(confirmation(on="2026-03-02", policy=text), UTC, noon("2026-03-02")).letter
-    return check(Answer(quote=quote or text, **claims), letter)
+    document = examine(confirmation(on="2026-03-02", policy=text), UTC, noon("2026-03-02")).document
+    return check(ModelAnswer(quote=quote or text, **claims), document)
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ import pytest
 import time_machine
 
 from mailbot.domain.decision import Decision
-from mailbot.domain.message import RawMail
+from mailbot.domain.message import Message
 from mailbot.ingest import read_for
-from mailbot.llm.queue import Asker
-from mailbot.store.llm import ModelMemory
+from mailbot.llm.queue import QuestionQueue
+from mailbot.store.llm import LlmRecords
 from tests.llm.conftest import HANG, fails, says, writes
 from tests.mails import confirmation, delivery, mail
 
@@ -35,11 +35,11 @@ class Mailbox:
     """Takes mail in as the worker does, and has it at hand when a question needs it again."""
 
     def __init__(self, account):
-        self.account, self.asker, self.mails = account, Asker(account), {}
-        self.memory = ModelMemory(account.database, account.id)
+        self.account, self.queue, self.mails = account, QuestionQueue(account), {}
+        self.records = LlmRecords(account.database, account.id)
 
     def receive(self, *contents):
-        mails = [RawMail(content, datetime.now(UTC)) for content in contents]
+        mails = [Message(content, datetime.now(UTC)) for content in contents]
         readings = read_for(self.account, mails)
         self.account.mails.record(readings, datetime.now(UTC))
         self.mails |= {reading.mail_id: raw for reading, raw in zip(readings, mails, strict=True)}
@@ -47,7 +47,7 @@ class Mailbox:
 
     def ask(self, *contents, stop=None):
         self.receive(*contents)
-        self.asker.ask_waiting(self.mails.get, stop)
+        self.queue.ask_waiting(self.mails.get, stop)
         return self.account.ledger.cards(TODAY)
 
 
@@ -117,7 +117,7 @@ def test_a_footer_is_asked_about_once_per_shop(mailbox, gemini):
     mailbox.ask(stuck("1001"), stuck("1002", item="Rug", total="$80.00"))
     cards = mailbox.receive(stuck("1003"))
     assert [card.return_by_date for card in cards] == [date(2026, 4, 2)] * 3
-    assert vars(mailbox.memory.usage()) == {"calls": 1, "input_tokens": 300, "output_tokens": 40, "cache_hits": 2}
+    assert vars(mailbox.records.usage()) == {"calls": 1, "input_tokens": 300, "output_tokens": 40, "cache_hits": 2}
     mailbox.ask(stuck("1004", sender="Birch <orders@birch.example>"))
     assert len(gemini.requests) == 2
 

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from itertools import count
 
 from mailbot.domain.decision import Decision
-from mailbot.domain.notice import Mention
+from mailbot.domain.notice import Notice
 from mailbot.domain.policy import LastDay, Window
 from mailbot.domain.reading import Facts, Outcome, Reading
 from mailbot.orders.cards import Rules, cards_from
@@ -19,9 +19,9 @@ def day(number):
     return date(2026, 2, 28) + timedelta(number)
 
 
-def reading(kind, on, *mentions, shop=SHOP, carrier=False, copy_of=None):
+def reading(kind, on, *notices, shop=SHOP, carrier=False, copy_of=None):
     mail_id = f"mail{next(_numbers):05}"
-    has_key = any(mention.order_id or mention.tracking_numbers for mention in mentions)
+    has_key = any(notice.order_id or notice.tracking_numbers for notice in notices)
     starts = kind == "confirmation" or (kind in ("shipping", "delivery") and has_key)
     facts = Facts(
         type=kind,
@@ -31,7 +31,7 @@ def reading(kind, on, *mentions, shop=SHOP, carrier=False, copy_of=None):
         merchant_name="UPS" if carrier else shop.partition(".")[0].title(),
         from_carrier=carrier,
         fingerprint=copy_of.facts.fingerprint if copy_of else mail_id,
-        mentions=mentions,
+        notices=notices,
     )
     return Reading(mail_id=mail_id, outcome=Outcome.ORDER if starts else Outcome.UPDATE, reason="a test", facts=facts)
 
@@ -39,8 +39,8 @@ def reading(kind, on, *mentions, shop=SHOP, carrier=False, copy_of=None):
 def _mail(kind, dated=None):
     def build(on, order_id=None, *parcels, shop=SHOP, carrier=False, copy_of=None, **fields):
         fields = ({dated: day(on)} if dated else {}) | fields
-        mention = Mention(order_id=order_id, tracking_numbers=parcels, **fields)
-        return reading(kind, on, mention, shop=shop, carrier=carrier, copy_of=copy_of)
+        notice = Notice(order_id=order_id, tracking_numbers=parcels, **fields)
+        return reading(kind, on, notice, shop=shop, carrier=carrier, copy_of=copy_of)
 
     return build
 

@@ -1,4 +1,4 @@
-from mailbot.domain.notice import Mention
+from mailbot.domain.notice import Notice
 from tests.orders.readings import card, cards, day, delivered, ordered, reading, refunded, said, shipped, window
 
 
@@ -31,7 +31,7 @@ def test_two_orders_in_one_parcel_stay_two_cards():
 
 
 def test_one_carrier_mail_about_three_parcels_of_two_shops():
-    notice = reading("delivery", 6, *(Mention(tracking_numbers=[p], delivery_date=day(6)) for p in "ABC"), carrier=True)
+    notice = reading("delivery", 6, *(Notice(tracking_numbers=[p], delivery_date=day(6)) for p in "ABC"), carrier=True)
     found = by_id(cards(shipped(2, "1", "A", "B"), shipped(3, "2", "C", shop="birch.example"), notice))
     assert (found["1"].tracking_numbers, found["2"].tracking_numbers) == (("A", "B"), ("C",))
     assert found["1"].delivery_date == found["2"].delivery_date == day(6)

@@ -21,8 +21,8 @@ def reading_of(subject, text, **options):
 def mention_of(subject, text, **options):
     reading = reading_of(subject, text, **options)
     assert reading.facts, reading.reason
-    (mention,) = reading.facts.mentions
-    return mention
+    (notice,) = reading.facts.notices
+    return notice
 
 
 def said_in_confirmation(sentence):

@@ -29,8 +29,8 @@ def approval(text, subject=APPROVED):
     ],
 )
 def test_the_days_to_hand_it_over_are_no_window_of_the_order(text, days):
-    mention = approval(text)
-    assert ([window.days for window in mention.drop_off_windows], mention.windows) == ([days], ())
+    notice = approval(text)
+    assert ([window.days for window in notice.drop_off_windows], notice.windows) == ([days], ())
 
 
 @pytest.mark.parametrize(
@@ -45,13 +45,13 @@ def test_the_days_to_hand_it_over_are_no_window_of_the_order(text, days):
     ],
 )
 def test_other_times_in_an_approval_limit_nothing(text):
-    mention = approval(text)
-    assert (mention.drop_off_windows, mention.windows, mention.last_days) == ((), (), ())
+    notice = approval(text)
+    assert (notice.drop_off_windows, notice.windows, notice.last_days) == ((), (), ())
 
 
 def test_the_shops_own_window_stays_one():
-    mention = approval("Items must be returned within 30 days of delivery.")
-    assert (mention.drop_off_windows, [(w.days, w.starts) for w in mention.windows]) == ((), [(30, "delivery")])
+    notice = approval("Items must be returned within 30 days of delivery.")
+    assert (notice.drop_off_windows, [(w.days, w.starts) for w in notice.windows]) == ((), [(30, "delivery")])
 
 
 @pytest.mark.parametrize(
@@ -67,9 +67,9 @@ def test_the_shops_own_window_stays_one():
 )
 def test_a_named_day_is_read_however_the_approval_is_headed(subject, text):
     facts = reading_of(subject, f"Order #48213\n{text}").facts
-    (mention,) = facts.mentions
-    assert (facts.type, mention.drop_off_windows) == ("return", ())
-    assert [str(stated.day) for stated in mention.last_days] == ["2026-03-16"]
+    (notice,) = facts.notices
+    assert (facts.type, notice.drop_off_windows) == ("return", ())
+    assert [str(stated.day) for stated in notice.last_days] == ["2026-03-16"]
 
 
 @pytest.mark.parametrize(
@@ -81,4 +81,4 @@ def test_a_named_day_is_read_however_the_approval_is_headed(subject, text):
 )
 def test_a_coupon_or_a_pickup_code_is_no_return_label(subject, text):
     facts = reading_of(subject, f"Order #48213\n{text}").facts
-    assert not facts or (facts.type != "return" and not facts.mentions[0].drop_off_windows)
+    assert not facts or (facts.type != "return" and not facts.notices[0].drop_off_windows)

@@ -32,7 +32,7 @@ SENT = date(2026, 3, 2)
 )
 def test_only_asserted_news_counts(sentence, kind, shipped):
     facts = reading_of("News of order #48213", sentence).facts
-    assert (facts.type, facts.mentions[0].ship_date, facts.mentions[0].delivery_date) == (kind, shipped, None)
+    assert (facts.type, facts.notices[0].ship_date, facts.notices[0].delivery_date) == (kind, shipped, None)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_a_delivery_has_the_day_that_the_mail_states(sentence, day):
 
 def test_a_progress_bar_and_an_estimate_are_no_news():
     facts = reading_of("Your order", "Ordered\nShipped\nDelivered\n\nArriving tomorrow\n\n" + RECEIPT).facts
-    assert (facts.type, facts.mentions[0].ship_date, facts.mentions[0].delivery_date) == ("confirmation", None, None)
+    assert (facts.type, facts.notices[0].ship_date, facts.notices[0].delivery_date) == ("confirmation", None, None)
 
 
 def test_a_locker_notice_is_no_delivery_return_refund_or_deadline_and_its_code_is_not_kept():
@@ -66,8 +66,8 @@ def test_a_locker_notice_is_no_delivery_return_refund_or_deadline_and_its_code_i
         "Collect it by Thursday, March 5, or it will be returned for a full refund."
     )
     reading = reading_of("Your parcel is at the locker", text)
-    (mention,) = reading.facts.mentions
-    assert (reading.facts.type, mention.delivery_date, mention.last_days) == ("shipping", None, ())
+    (notice,) = reading.facts.notices
+    assert (reading.facts.type, notice.delivery_date, notice.last_days) == ("shipping", None, ())
     assert "77310492" not in reading.model_dump_json()
 
 
@@ -85,8 +85,8 @@ def test_a_free_replacement_is_neither_a_return_nor_a_refund():
 
 def test_a_prepaid_return_label_is_not_the_orders_parcel():
     text = f"Tracking number: {TRACKING}\nPrepaid return label: 1Z999AA10123456999"
-    mention = mention_of("Order #48213 has shipped", text)
-    assert (mention.tracking_numbers, mention.return_tracking_numbers) == ((TRACKING,), ("1Z999AA10123456999",))
+    notice = mention_of("Order #48213 has shipped", text)
+    assert (notice.tracking_numbers, notice.return_tracking_numbers) == ((TRACKING,), ("1Z999AA10123456999",))
 
 
 @pytest.mark.parametrize(
@@ -142,13 +142,13 @@ def test_the_bots_own_mail_is_ignored():
     ],
 )
 def test_an_approved_return_has_its_drop_off_date_however_it_is_worded(subject, text):
-    mention = mention_of(subject, text)
-    assert ([str(stated.day) for stated in mention.last_days], mention.handed_over) == (["2026-03-14"], False)
+    notice = mention_of(subject, text)
+    assert ([str(stated.day) for stated in notice.last_days], notice.handed_over) == (["2026-03-14"], False)
 
 
 def test_a_reminder_of_the_window_is_no_return():
     facts = reading_of("Your return window closes soon", "Order #48213 can be returned until March 14.").facts
-    assert (facts.type, str(facts.mentions[0].last_days[0].day)) == ("other", "2026-03-14")
+    assert (facts.type, str(facts.notices[0].last_days[0].day)) == ("other", "2026-03-14")
 
 
 def test_a_sellers_notice_makes_no_card():

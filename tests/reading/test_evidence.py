@@ -14,7 +14,7 @@ def examined(policy):
     return examine(mails.confirmation(on=SENT, policy=policy), ZONE, mails.noon(SENT))
 
 
-LETTER = examined("Keep it or not: you get thirty days, until April 1. The warranty lasts 90 days.").letter
+LETTER = examined("Keep it or not: you get thirty days, until April 1. The warranty lasts 90 days.").document
 
 
 @pytest.mark.parametrize(

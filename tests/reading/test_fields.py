@@ -57,8 +57,8 @@ def test_a_number_is_a_tracking_number_only_beside_a_label_or_a_carrier(text, nu
     ],
 )
 def test_the_amount_is_the_total_before_gift_cards(text, amount, currency):
-    mention = mention_of("Order #48213 confirmed", THANKS + text)
-    assert (mention.amount, mention.currency) == (Decimal(amount), currency)
+    notice = mention_of("Order #48213 confirmed", THANKS + text)
+    assert (notice.amount, notice.currency) == (Decimal(amount), currency)
 
 
 def test_items_are_what_was_bought_not_variants_hidden_text_or_adverts():
@@ -70,20 +70,20 @@ def test_items_are_what_was_bought_not_variants_hidden_text_or_adverts():
         ["You might also like"],
         ["Canvas tote", "$19.00"],
     )
-    mention = mention_of("Order #48213 confirmed", "View this mail in a browser.", html=html)
-    assert (mention.items, mention.amount) == (("Alpspitz 3L", "Camp Socks"), Decimal("116.50"))
+    notice = mention_of("Order #48213 confirmed", "View this mail in a browser.", html=html)
+    assert (notice.items, notice.amount) == (("Alpspitz 3L", "Camp Socks"), Decimal("116.50"))
 
 
 def test_a_value_under_its_column_heading_is_found():
     html = table(["Order date", "Order number"], ["February 27, 2026", "48213"])
-    mention = mention_of("Your order has shipped", "", html=html)
-    assert (mention.order_id, mention.purchase_date) == ("48213", date(2026, 2, 27))
+    notice = mention_of("Your order has shipped", "", html=html)
+    assert (notice.order_id, notice.purchase_date) == ("48213", date(2026, 2, 27))
 
 
 def test_each_order_of_a_mail_has_its_own_items_and_total():
     text = THANKS + "Order #1041\nDesk lamp x 1  $30.00\nTotal: $30.00\n\nOrder #1042\nMug x 1  $9.00\nTotal: $9.00"
-    mentions = reading_of("Your orders are confirmed", text).facts.mentions
-    assert [(each.order_id, each.items, each.amount) for each in mentions] == [
+    notices = reading_of("Your orders are confirmed", text).facts.notices
+    assert [(each.order_id, each.items, each.amount) for each in notices] == [
         ("1041", ("Desk lamp",), 30),
         ("1042", ("Mug",), 9),
     ]
@@ -99,23 +99,23 @@ def test_schema_org_markup_is_read():
         "acceptedOffer": {"@type": "Offer", "itemOffered": {"@type": "Product", "name": "Alpspitz"}},
     }
     html = f'<script type="application/ld+json">{json.dumps(order)}</script><p>Thanks for your order!</p>'
-    mention = mention_of("All set", "", html=html)
-    assert (mention.order_id, mention.items, mention.amount) == ("A-77", ("Alpspitz",), Decimal("59.50"))
+    notice = mention_of("All set", "", html=html)
+    assert (notice.order_id, notice.items, notice.amount) == ("A-77", ("Alpspitz",), Decimal("59.50"))
 
 
 @pytest.mark.parametrize(("scheme", "is_kept"), [("https://", True), ("http://", False), ("javascript://", False)])
 def test_only_https_links_are_kept(scheme, is_kept):
     returns, tracking = f"{scheme}aldergoods.example/returns", f"{scheme}aldergoods.example/t/1"
     html = f'<p><a href="{tracking}">Track your parcel</a></p><p><a href="{returns}">Start a return</a></p>'
-    mention = mention_of("Order #48213 has shipped", "", html=html)
-    assert (mention.return_portal_link, mention.tracking_link) == ((returns, tracking) if is_kept else (None, None))
+    notice = mention_of("Order #48213 has shipped", "", html=html)
+    assert (notice.return_portal_link, notice.tracking_link) == ((returns, tracking) if is_kept else (None, None))
 
 
 def test_a_carriers_notice_has_one_mention_for_each_parcel():
     text = f"{TRACKING} was delivered.\n\n1Z999AA10123456795 is out for delivery."
     facts = reading_of("Your packages", text, sender="UPS <mcinfo@ups.com>").facts
     assert facts.from_carrier
-    assert [bool(mention.delivery_date) for mention in facts.mentions] == [True, False]
+    assert [bool(notice.delivery_date) for notice in facts.notices] == [True, False]
 
 
 def test_a_preorder_is_marked():

@@ -91,10 +91,10 @@ def check(raw, caplog):
     found = examine(raw, ZONE, mails.noon(SENT))
     assert not [record.message for record in caplog.records if record.levelno >= logging.ERROR]
     assert Reading.model_validate_json(found.reading.model_dump_json()) == found.reading
-    for mention in found.reading.facts.mentions if found.reading.facts else ():
-        quotes = [each.quote for each in mention.windows + mention.last_days] + [mention.final_sale_quote or ""]
-        assert all(quote in collapse(found.letter.text) and len(quote) <= 300 for quote in quotes)
-        assert not any(ord(character) < 32 for name in mention.items for character in name)
+    for notice in found.reading.facts.notices if found.reading.facts else ():
+        quotes = [each.quote for each in notice.windows + notice.last_days] + [notice.final_sale_quote or ""]
+        assert all(quote in collapse(found.document.text) and len(quote) <= 300 for quote in quotes)
+        assert not any(ord(character) < 32 for name in notice.items for character in name)
 
 
 @with_a_log

@@ -82,8 +82,8 @@ def test_a_stated_last_day_is_read(sentence, day):
     ],
 )
 def test_a_lookalike_gives_nothing(sentence):
-    mention = said_in_confirmation(sentence)
-    assert (mention.windows, mention.last_days, mention.final_sale_quote) == ((), (), None)
+    notice = said_in_confirmation(sentence)
+    assert (notice.windows, notice.last_days, notice.final_sale_quote) == ((), (), None)
 
 
 @pytest.mark.parametrize(
@@ -108,8 +108,8 @@ def test_one_final_sale_item_of_two_leaves_the_order_returnable():
 
 def test_a_shorter_window_for_the_kind_of_item_bought_is_kept():
     policy = "Electronics must be returned within 15 days. Everything else can be returned within 90 days."
-    mention = mention_of("Order #48213 confirmed", RECEIPT.replace("Wool jacket", "Wireless headphones") + policy)
-    assert [window.days for window in mention.windows] == [15, 90]
+    notice = mention_of("Order #48213 confirmed", RECEIPT.replace("Wool jacket", "Wireless headphones") + policy)
+    assert [window.days for window in notice.windows] == [15, 90]
 
 
 def test_the_legal_minimum_is_told_from_the_shops_own_window():
@@ -137,4 +137,4 @@ def test_a_quote_leaves_out_the_name_the_address_and_what_does_not_fit():
 
 def test_days_to_post_an_approved_return_are_no_window():
     reading = reading_of("Your return is approved", "Order #48213: please send it back within 7 days.")
-    assert reading.facts.mentions[0].windows == ()
+    assert reading.facts.notices[0].windows == ()

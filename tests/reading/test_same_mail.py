@@ -43,7 +43,7 @@ WAYS = {
 
 @pytest.mark.parametrize("way", WAYS)
 def test_it_gives_the_same_reading(way):
-    assert read(saved()).facts.mentions[0].windows
+    assert read(saved()).facts.notices[0].windows
     assert read(WAYS[way]) == read(saved())
 
 
@@ -68,4 +68,4 @@ def test_two_mails_that_share_a_message_id_both_count():
 def test_an_unknown_charset_is_still_read(charset):
     raw = saved(cte="8bit").replace(b'"utf-8"', charset.encode())
     reading = read(raw.replace(b"confirmed", f"confirmed =?{charset}?q?caf=E9?=".encode()))
-    assert (reading.outcome, reading.facts.mentions[0].order_id) == (Outcome.ORDER, "48213")
+    assert (reading.outcome, reading.facts.notices[0].order_id) == (Outcome.ORDER, "48213")

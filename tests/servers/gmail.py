@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from mailbot.sandbox.imap import ImapServer
-from mailbot.sandbox.mailbox import ALL, DRAFT, INBOX, SENT, SPAM, TRASH, Mailbox
+from mailbot.sandbox.mailbox import ALL, DRAFT, INBOX, SENT, SPAM, TRASH, SandboxMailbox
 from mailbot.sandbox.session import Session
-from mailbot.sandbox.wire import RefusedError, words
+from mailbot.sandbox.wire import CommandError, words
 from tests.mails import OWNER
 from tests.servers.base import MailServer, Stored, same_mail
 
@@ -41,7 +41,7 @@ def bye(text):
 
 def refuse(answer):
     def say_no(_session):
-        raise RefusedError(answer)
+        raise CommandError(answer)
 
     return say_no
 
@@ -96,7 +96,7 @@ class Sandbox(MailServer):
 
     def __init__(self, folder, address=OWNER):
         super().__init__(folder, address)
-        self.mailbox, self._server = Mailbox(), None
+        self.mailbox, self._server = SandboxMailbox(), None
         self.sessions, self.commands, self.faults = [], [], []
         self.bodies_fetched = self.bytes_fetched = 0
         self.is_throttled = False

@@ -1,7 +1,7 @@
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from mailbot.store import announcements, cursors, model_memory, outbox, replies, sightings  # noqa: F401 (their tables)
+from mailbot.store import announcements, cursors, llm, locations, outbox, replies  # noqa: F401 (their tables)
 from mailbot.store.tables import metadata
 
 

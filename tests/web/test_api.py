@@ -105,7 +105,7 @@ def test_status_has_counts_and_sums(three_orders, api):
 
 def test_a_scan_is_passed_on_to_the_worker(start_api, account):
     assert start_api(password="secret").post("/api/scan").status_code == 202
-    assert account.health.pulse().scan_requested
+    assert account.health.activity().scan_requested
 
 
 def test_a_scan_needs_a_mailbox(api):

@@ -9,11 +9,11 @@ import pytest
 from mailbot.store.database import DATABASE_FILE
 from mailbot.web.addresses import extension_origin
 from mailbot.web.guard import MAX_BODY_BYTES
-from mailbot.web.rate_limit import Allowance
+from mailbot.web.rate_limit import RateLimit
 from tests.web.conftest import bearer
 from tests.worker.helpers import expiring, statuses
 
-READS = ["orders", "orders/48213", "status", "sidebar/glance", "sidebar/lists", "sidebar/orders/48213"]
+READS = ["orders", "orders/48213", "status", "sidebar/summary", "sidebar/lists", "sidebar/orders/48213"]
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_a_stranger_gets_no_data_and_changes_nothing(start_api, receive, account
         assert (response.status_code, list(response.json())) == (status, ["detail"])
         assert "access-control-allow-origin" not in response.headers
     assert statuses(account) == {"48213": "expiring_soon"}
-    assert not account.health.pulse().scan_requested
+    assert not account.health.activity().scan_requested
 
 
 def test_a_token_in_the_address_opens_nothing_and_no_token_is_logged(start_api, account, caplog):
@@ -107,9 +107,9 @@ def test_wrong_tokens_are_slowed_down_without_locking_the_owner_out(api):
 
 
 def test_an_allowance_comes_back_with_time_but_does_not_pile_up():
-    allowance = Allowance(burst=2, per_second=1)
+    limit = RateLimit(burst=2, per_second=1)
     seconds = [100, 100, 100, 100.5, 101, 101, 900, 900, 900]
-    assert [allowance.take(now) for now in seconds] == [True, True, False, False, True, False, True, True, False]
+    assert [limit.take(now) for now in seconds] == [True, True, False, False, True, False, True, True, False]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from mailbot.domain.decision import Action, Decision
-from mailbot.domain.message import RawMail
+from mailbot.domain.message import Message
 from mailbot.ingest import read_for
 from tests.mails import confirmation, shipping
 from tests.web.conftest import bearer
@@ -58,7 +58,7 @@ def test_view_email_opens_the_right_gmail_account(receive, api, open_accounts):
     receive(expiring())
     assert api.get("/api/sidebar/orders/48213").json()["links"] == []
     other = open_accounts().choose("kim@gmail.com", create=True)
-    other.mails.record(read_for(other, [RawMail(expiring(), datetime.now(UTC))]), datetime.now(UTC))
+    other.mails.record(read_for(other, [Message(expiring(), datetime.now(UTC))]), datetime.now(UTC))
     [link] = api.get("/api/sidebar/orders/48213", headers=bearer(other.api_token)).json()["links"]
     assert link["label"] == "View email"
     assert link["url"].startswith("https://mail.google.com/mail/u/0/?authuser=kim%40gmail.com#search/rfc822msgid:")
@@ -77,14 +77,14 @@ def test_a_name_cannot_add_a_command_to_the_removal_of_its_rule(receive, api, ac
 @pytest.mark.parametrize(("silence", "title"), [(None, "The worker is stopped"), (10, "New mail is not being read")])
 def test_a_worker_that_reads_no_mail_is_pointed_out(start_api, account, silence, title):
     account.health.beat(silence and datetime.now(UTC) - timedelta(minutes=silence))
-    notice = start_api(password="secret").get("/api/sidebar/glance").json()["notice"]
-    assert notice["title"] == title
-    assert "`mailbot run`" in notice["text"]
+    banner = start_api(password="secret").get("/api/sidebar/summary").json()["banner"]
+    assert banner["title"] == title
+    assert "`mailbot run`" in banner["text"]
 
 
 def test_scheduled_steps_need_no_running_worker_until_a_scan_is_asked_for(start_api, account):
     account.health.scanned(datetime.now(UTC))
     api = start_api(password="secret")
-    assert api.get("/api/sidebar/glance").json()["notice"] is None
+    assert api.get("/api/sidebar/summary").json()["banner"] is None
     api.post("/api/scan")
-    assert api.get("/api/sidebar/glance").json()["notice"]["title"] == "The worker is stopped"
+    assert api.get("/api/sidebar/summary").json()["banner"]["title"] == "The worker is stopped"

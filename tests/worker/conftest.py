@@ -73,9 +73,9 @@ def start_process(home):
 
 
 @pytest.fixture
-def no_lull(monkeypatch):
+def no_pause(monkeypatch):
     """The worker looks only when it is told of news, so a test proves that it was."""
-    for name in ("FIRST_LULL_SECONDS", "LONGEST_LULL_SECONDS"):
+    for name in ("FIRST_PAUSE_SECONDS", "LONGEST_PAUSE_SECONDS"):
         monkeypatch.setattr(f"mailbot.worker.loop.{name}", 3600)
 
 

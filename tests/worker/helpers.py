@@ -6,7 +6,7 @@ from email import message_from_bytes, policy
 
 import requests
 
-from mailbot.domain.message import RawMail
+from mailbot.domain.message import Message
 from mailbot.ingest import read_for
 from tests.household import owner_mail, quoted
 from tests.mails import confirmation, mail
@@ -50,7 +50,7 @@ def digests(server):
 def imported(accounts, *mails):
     """Another account, which got the mails as `import` gives them."""
     account, now = accounts.choose("importer@example.com", create=True), datetime.now(UTC)
-    account.mails.record(read_for(account, [RawMail(raw, now) for raw in mails]), now)
+    account.mails.record(read_for(account, [Message(raw, now) for raw in mails]), now)
     return account
 
 
@@ -91,4 +91,4 @@ def asked_over_http(process, path, token=""):
 def at_rest(account):
     """Waits until the running worker has taken a whole step that began after this call."""
     account.health.request_scan()
-    eventually(lambda: not account.health.pulse().scan_requested)
+    eventually(lambda: not account.health.activity().scan_requested)

@@ -62,7 +62,7 @@ def test_a_running_worker_follows_mail_and_the_shell_and_stops_on_sigterm(server
     assert worker.wait(5) == 0
     assert statuses(account) == {"1001": "returned", "1002": "dismissed"}
     assert (len(digests(server)), len(answers(server))) == (1, 1)
-    assert account.health.pulse().heartbeat_at is None
+    assert account.health.activity().heartbeat_at is None
     for private in (server.address, server.credentials.password, "Wool jacket", "confirmed", "Traceback"):
         assert private not in worker.whole_log()
 

@@ -63,7 +63,7 @@ def test_a_connection_that_fails_in_a_command_is_made_again(sandbox, impatient, 
 
 
 @pytest.mark.parametrize("goodbye", [None, "System Error"])
-def test_a_connection_that_drops_while_idle_is_noticed_at_once(sandbox, no_lull, running, goodbye):
+def test_a_connection_that_drops_while_idle_is_noticed_at_once(sandbox, no_pause, running, goodbye):
     account = running(sandbox)
     sandbox.drop_connections(goodbye)
     catches_up(sandbox, account)

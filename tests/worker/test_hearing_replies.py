@@ -7,7 +7,7 @@ from tests.worker.helpers import answers, at_rest, eventually, order, reply, sta
 
 @pytest.mark.parametrize("has_all_mail", [True, False])
 def test_a_reply_is_heard_in_either_sent_folder_and_answered_once(
-    dovecot, connect, start_thread, no_lull, has_all_mail
+    dovecot, connect, start_thread, no_pause, has_all_mail
 ):
     dovecot.has_all_mail = has_all_mail
     dovecot.restart()

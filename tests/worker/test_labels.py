@@ -19,7 +19,7 @@ def test_the_label_comes_and_goes_with_the_days_alone(server, connect):
         assert server.labelled() == expected
 
 
-def test_a_command_from_another_process_moves_the_label(server, connect, open_accounts, start_thread, no_lull):
+def test_a_command_from_another_process_moves_the_label(server, connect, open_accounts, start_thread, no_pause):
     server.deliver(expiring())
     start_thread(account := connect(server))
     at_rest(account)

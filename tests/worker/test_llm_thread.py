@@ -24,7 +24,7 @@ def test_one_run_asks_once_and_the_answer_gives_the_deadline_and_the_label(serve
     assert (statuses(account)["1001"], len(gemini.requests)) == ("expiring_soon", 1)
 
 
-def test_a_running_worker_acts_on_the_answer(sandbox, connect, start_thread, no_lull, gemini):  # noqa: F811
+def test_a_running_worker_acts_on_the_answer(sandbox, connect, start_thread, no_pause, gemini):  # noqa: F811
     gemini.replies = [says(quote=ODD_WORDING, return_by_date=str(LAST_DAY))]
     start_thread(account := connect(sandbox))
     at_rest(account)

@@ -68,11 +68,11 @@ def test_run_once_fails_with_one_sentence_and_status_repeats_it(server, connect,
 
 def test_a_revoked_password_keeps_the_time_of_the_last_good_scan(sandbox, connect):
     run_once(account := connect(sandbox))
-    last_good = account.health.pulse().last_scan_at
+    last_good = account.health.activity().last_scan_at
     sandbox.credentials.password = "another"
     with pytest.raises(LoginRefusedError):
         run_once(account)
-    assert (account.health.pulse().last_scan_at, list(problems(account))) == (last_good, ["login"])
+    assert (account.health.activity().last_scan_at, list(problems(account))) == (last_good, ["login"])
 
 
 def test_gmails_refusals_at_login_are_told_apart(sandbox, connect):

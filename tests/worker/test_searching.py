@@ -10,7 +10,7 @@ import pytest
 from benchmarks.accuracy import LABELLED
 from mailbot.commands.run import run_commands
 from mailbot.demo.mails import demo_mails
-from mailbot.domain.message import RawMail
+from mailbot.domain.message import Message
 from mailbot.ingest import read_for
 from mailbot.mailfiles import mails_in
 from mailbot.worker.once import run_once
@@ -209,7 +209,7 @@ def test_a_big_attachment_is_left_on_the_server(server, connect, open_accounts, 
 
 def test_imported_mail_that_is_later_seen_on_the_server_is_one_mail_and_gets_its_label(server, connect):
     account, raw, now = connect(server), expiring(), datetime.now(UTC)
-    account.mails.record(read_for(account, [RawMail(raw, now)]), now)
+    account.mails.record(read_for(account, [Message(raw, now)]), now)
     before = substance(account)
     server.deliver(raw)
     run_once(account)

@@ -30,7 +30,7 @@ def test_a_standby_takes_over_from_a_killed_worker(either_database, sandbox, con
     assert len(sandbox.sent) == 2
 
 
-def test_run_once_beside_a_worker_has_that_one_take_the_step(sandbox, connect, start_thread, no_lull):
+def test_run_once_beside_a_worker_has_that_one_take_the_step(sandbox, connect, start_thread, no_pause):
     sandbox.before("LOGIN|AUTH", gmail.too_many_connections, skip=1, times=1000)  # no IDLE, so it hears of nothing
     start_thread(account := connect(sandbox))
     at_rest(account)

@@ -13,15 +13,15 @@ let query = "";
  */
 const shown = new Map();
 
-/** @param {Glance} glance @param {Lists} lists @param {boolean} showsAll */
-export function listScreen(glance, lists, showsAll) {
+/** @param {Summary} summary @param {Lists} lists @param {boolean} showsAll */
+export function listScreen(summary, lists, showsAll) {
   const title = lists.returnable
     ? heading(element("span", "sum", lists.returnable), " still returnable")
     : heading(lists.sections.length ? "Your returns" : "Nothing to return");
   const settings = element("a", { id: "settings", href: "#settings" }, "Shop rules and pairing");
   const top = [title, element("p", { id: "scan", className: "muted" })];
   const foot = element("p", "foot", settings);
-  if (!lists.rows.length) return [...top, emptyBox("No orders yet", ...sentence(glance.when_empty)), foot];
+  if (!lists.rows.length) return [...top, emptyBox("No orders yet", ...sentence(summary.when_empty)), foot];
   const tabs = [tab("watch", "Return Watch", !showsAll), tab("all", "All purchases", showsAll)];
   return [
     ...top,

@@ -6,7 +6,7 @@ import { backLink, heading, section } from "./parts.js";
 const NO_RULES = "None yet. Open an order that has no deadline to teach its shop's window.";
 
 /** @param {import("../feed.js").Feed} feed @param {string} back @param {Run} run @param {() => unknown} unpair */
-export function settingsScreen({ pairing, glance, lists }, back, run, unpair) {
+export function settingsScreen({ pairing, summary, lists }, back, run, unpair) {
   const rules = lists?.rules.map(({ shop, window: length, forget }, place) => {
     const properties = { id: `rule-${place}`, className: "small", ariaLabel: `Remove the rule for ${shop}` };
     return element(
@@ -20,7 +20,7 @@ export function settingsScreen({ pairing, glance, lists }, back, run, unpair) {
     );
   });
   const leave = button("Unpair", unpair, { className: "small" });
-  const paired = entry(glance?.account ?? "Your worker", new URL(pairing.address).host, leave);
+  const paired = entry(summary?.account ?? "Your worker", new URL(pairing.address).host, leave);
   return [
     backLink(back),
     heading("Shop rules and pairing"),

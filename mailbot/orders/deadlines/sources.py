@@ -40,7 +40,7 @@ class Deadline:
 
 
 @dataclass(frozen=True)
-class Case:
+class DeadlineInputs:
     """All that bears on one parcel's deadline."""
 
     order: Order
@@ -52,34 +52,34 @@ class Case:
     today: date
 
 
-def deadline_for(case: Case) -> Deadline:
-    order = case.order
-    if case.user_date and case.user_date.day:
-        basis = f"You set this on {short_day(case.user_date.made_on, case.today)}."
-        return Deadline(basis, DeadlineSource.USER, case.user_date.day)
+def deadline_for(inputs: DeadlineInputs) -> Deadline:
+    order = inputs.order
+    if inputs.user_date and inputs.user_date.day:
+        basis = f"You set this on {short_day(inputs.user_date.made_on, inputs.today)}."
+        return Deadline(basis, DeadlineSource.USER, inputs.user_date.day)
     if order.partial:
         return Deadline("This parcel could not be tied to an order. If you know which it is, merge the two cards.")
     if order.final_sale:
         basis = "The shop says that this order is final sale."
         return Deadline(basis, quote=order.final_sale.quote, mail=order.final_sale.mail, final_sale=True)
-    usual = _from_first_source(case)
-    return _drop_off(case, usual) or usual
+    usual = _from_first_source(inputs)
+    return _drop_off(inputs, usual) or usual
 
 
-def _from_first_source(case: Case) -> Deadline:
-    order = case.order
-    stated, rule, window = _stated_day(case), _user_policy(case), _stated_window(case)
+def _from_first_source(inputs: DeadlineInputs) -> Deadline:
+    order = inputs.order
+    stated, rule, window = _stated_day(inputs), _user_policy(inputs), _stated_window(inputs)
     if stated and stated.by_model and (rule or (window and not window.by_model)):
         stated = None  # a model never overrides the rules or the user
     if stated:
         if stated.mail and stated.mail.type is MailType.RETURN and len(order.items) > 1:
             # A drop-off date may be for one item, and says nothing of the others.
-            stated = _beside(stated, window or _catalog(case), "For items not in this return, the shop", case.today)
-        return _beside(stated, rule, "Your rule for this shop", case.today)
+            stated = _beside(stated, window or _catalog(inputs), "For items not in this return, the shop", inputs.today)
+        return _beside(stated, rule, "Your rule for this shop", inputs.today)
     if rule:
         shown = replace(rule, quote=window.quote, mail=window.mail) if window and window.day != rule.day else rule
-        return _beside(shown, window, "This order's mail", case.today)
-    return window or _catalog(case) or _default(case) or _unknown(case)
+        return _beside(shown, window, "This order's mail", inputs.today)
+    return window or _catalog(inputs) or _default(inputs) or _unknown(inputs)
 
 
 def _beside(winner: Deadline, rival: Deadline | None, who: str, today: date) -> Deadline:
@@ -90,11 +90,18 @@ def _beside(winner: Deadline, rival: Deadline | None, who: str, today: date) -> 
 
 
 def _counted(
-    case: Case, basis: str, source: DeadlineSource, days: int, starts: Anchor | None, months: int | None = None
+    inputs: DeadlineInputs,
+    basis: str,
+    source: DeadlineSource,
+    days: int,
+    starts: Anchor | None,
+    months: int | None = None,
 ) -> Deadline:
-    order, today = case.order, case.today
-    anchor = starts or (case.shop_policy.starts if case.shop_policy and case.shop_policy.days else Anchor.DELIVERY)
-    total = count_from(anchor, case.parcel, order.purchase_date, days, months)
+    order, today = inputs.order, inputs.today
+    anchor = starts or (
+        inputs.shop_policy.starts if inputs.shop_policy and inputs.shop_policy.days else Anchor.DELIVERY
+    )
+    total = count_from(anchor, inputs.parcel, order.purchase_date, days, months)
     deadline = Deadline(basis, source, total.last_day, total, anchor, total.text(today))
     if total.provisional:
         deadline = deadline.with_caveat(
@@ -105,7 +112,7 @@ def _counted(
             "No mail gives the order's date. If you ordered earlier, the last day is earlier too."
         )
     if not starts:
-        from_order = count_from(Anchor.ORDER, case.parcel, order.purchase_date, days, months).last_day
+        from_order = count_from(Anchor.ORDER, inputs.parcel, order.purchase_date, days, months).last_day
         caveat = f"No start is named, so {EVENT_NAMES[anchor]} is assumed."
         if from_order != total.last_day:
             caveat += f" Counted from the order, the last day is {short_day(from_order, today)}."
@@ -113,14 +120,14 @@ def _counted(
     return deadline
 
 
-def _stated_day(case: Case) -> Deadline | None:
-    bought = case.order.purchase_date
+def _stated_day(inputs: DeadlineInputs) -> Deadline | None:
+    bought = inputs.order.purchase_date
     in_period = [
         stated
-        for stated in case.order.last_days
+        for stated in inputs.order.last_days
         if (stated.last_day.bought_from or bought) <= bought <= (stated.last_day.bought_until or bought)
     ]
-    own = [s for s in in_period if not s.tracking_numbers or case.parcel.tracking_number in s.tracking_numbers]
+    own = [s for s in in_period if not s.tracking_numbers or inputs.parcel.tracking_number in s.tracking_numbers]
     chosen: StatedDay | None = None
     for stated in [s for s in own if not s.last_day.by_model] or own or in_period:
         extends = chosen and stated.last_day.extends and stated.mail != chosen.mail
@@ -129,7 +136,7 @@ def _stated_day(case: Case) -> Deadline | None:
             chosen = stated
     if not chosen:
         return None
-    last_day, basis = chosen.last_day, f"Stated in the shop's mail of {short_day(chosen.mail.sent_on, case.today)}."
+    last_day, basis = chosen.last_day, f"Stated in the shop's mail of {short_day(chosen.mail.sent_on, inputs.today)}."
     return Deadline(
         basis,
         DeadlineSource.EMAIL_DATE,
@@ -140,9 +147,9 @@ def _stated_day(case: Case) -> Deadline | None:
     )
 
 
-def _drop_off(case: Case, usual: Deadline) -> Deadline | None:
+def _drop_off(inputs: DeadlineInputs, usual: Deadline) -> Deadline | None:
     """An approval's days may only repeat the shop's window, so they can bring a date forward but never put it off."""
-    order, today = case.order, case.today
+    order, today = inputs.order, inputs.today
     named_on = max((stated.mail.sent_on for stated in order.last_days), default=date.min)
     sums = {
         Sum("return approved", stated.mail.sent_on, stated.window.days, stated.window.months, provisional=False): stated
@@ -165,22 +172,22 @@ def _drop_off(case: Case, usual: Deadline) -> Deadline | None:
     )
     if usual.day:
         return deadline.with_caveat(f"The order's own last day is {short_day(usual.day, today)}.", usual.earlier_day)
-    from_order = count_from(Anchor.ORDER, case.parcel, order.purchase_date, total.days, total.months).last_day
+    from_order = count_from(Anchor.ORDER, inputs.parcel, order.purchase_date, total.days, total.months).last_day
     return deadline.with_caveat(f"Counted from the order, the last day is {short_day(from_order, today)}.", from_order)
 
 
-def _user_policy(case: Case) -> Deadline | None:
-    if not (rule := case.user_policy) or not rule.days:
+def _user_policy(inputs: DeadlineInputs) -> Deadline | None:
+    if not (rule := inputs.user_policy) or not rule.days:
         return None
-    basis = f"Your rule for {case.order.merchant_name}: {count(rule.days, 'day')}."
-    return _counted(case, basis, DeadlineSource.USER_POLICY, rule.days, rule.starts, rule.months)
+    basis = f"Your rule for {inputs.order.merchant_name}: {count(rule.days, 'day')}."
+    return _counted(inputs, basis, DeadlineSource.USER_POLICY, rule.days, rule.starts, rule.months)
 
 
-def _stated_window(case: Case) -> Deadline | None:
+def _stated_window(inputs: DeadlineInputs) -> Deadline | None:
     deadlines = []
-    for stated in _applicable(case.order.windows):
-        window, basis = stated.window, f"From the shop's mail of {short_day(stated.mail.sent_on, case.today)}."
-        counted = _counted(case, basis, DeadlineSource.EMAIL_WINDOW, window.days, window.starts, window.months)
+    for stated in _applicable(inputs.order.windows):
+        window, basis = stated.window, f"From the shop's mail of {short_day(stated.mail.sent_on, inputs.today)}."
+        counted = _counted(inputs, basis, DeadlineSource.EMAIL_WINDOW, window.days, window.starts, window.months)
         deadlines.append(replace(counted, quote=window.quote, mail=stated.mail, by_model=window.by_model))
     return min(deadlines, key=lambda deadline: (deadline.day, deadline.provisional), default=None)
 
@@ -194,18 +201,18 @@ def _applicable(windows: tuple[StatedWindow, ...]) -> list[StatedWindow]:
     return [stated for stated in kept if stated.window.starts or stated.window.days not in anchored]
 
 
-def _catalog(case: Case) -> Deadline | None:
-    if not (policy := case.shop_policy):
+def _catalog(inputs: DeadlineInputs) -> Deadline | None:
+    if not (policy := inputs.shop_policy):
         return None
-    shorter = policy.shorter_window(case.order.items)
+    shorter = policy.shorter_window(inputs.order.items)
     checked = f", checked {policy.checked}" if policy.checked else ""
     basis = f"From our table of shop policies{checked}. It is second-hand: check the shop's page."
     if shorter:
-        deadline = _counted(case, basis, DeadlineSource.CATALOG, shorter[0], policy.starts)
+        deadline = _counted(inputs, basis, DeadlineSource.CATALOG, shorter[0], policy.starts)
         deadline = deadline.with_caveat(f"This looks like {shorter[1]}, for which {policy.name} has a shorter window.")
     elif policy.days:
         deadline = _with_holiday(
-            _counted(case, basis, DeadlineSource.CATALOG, policy.days, policy.starts), case, policy
+            _counted(inputs, basis, DeadlineSource.CATALOG, policy.days, policy.starts), inputs, policy
         )
     else:
         why = "sets no time limit" if policy.kind == "unlimited" else "leaves the window to each seller"
@@ -218,24 +225,24 @@ def _catalog(case: Case) -> Deadline | None:
     return replace(deadline, policy_link=policy.link)
 
 
-def _with_holiday(deadline: Deadline, case: Case, policy: ShopPolicy) -> Deadline:
-    holiday, bought = policy.holiday, case.order.purchase_date
-    if not (holiday and deadline.day and holiday.covers(bought, case.order.items)):
+def _with_holiday(deadline: Deadline, inputs: DeadlineInputs, policy: ShopPolicy) -> Deadline:
+    holiday, bought = policy.holiday, inputs.order.purchase_date
+    if not (holiday and deadline.day and holiday.covers(bought, inputs.order.items)):
         return deadline
     if holiday.return_by <= deadline.day:
         return deadline
-    date_sum = f"{deadline.date_sum}, extended for the holidays to {short_day(holiday.return_by, case.today)}"
+    date_sum = f"{deadline.date_sum}, extended for the holidays to {short_day(holiday.return_by, inputs.today)}"
     return replace(deadline, day=holiday.return_by, date_sum=date_sum)
 
 
-def _default(case: Case) -> Deadline | None:
-    if not case.default_days:
+def _default(inputs: DeadlineInputs) -> Deadline | None:
+    if not inputs.default_days:
         return None
     return _counted(
-        case, f"Your default: {count(case.default_days, 'day')}.", DeadlineSource.DEFAULT, case.default_days, None
+        inputs, f"Your default: {count(inputs.default_days, 'day')}.", DeadlineSource.DEFAULT, inputs.default_days, None
     )
 
 
-def _unknown(case: Case) -> Deadline:
-    shop = case.order.merchant_domain or case.order.merchant_name
+def _unknown(inputs: DeadlineInputs) -> Deadline:
+    shop = inputs.order.merchant_domain or inputs.order.merchant_name
     return Deadline(f'No mail states a window. If you know it, teach it like this: "policy {shop} 30 days".')

@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 from mailbot.reading import limits
 from mailbot.reading.document import forwards
 from mailbot.reading.document.html import html_rows, parse_html
-from mailbot.reading.document.layout import Line, Role, assign_roles
+from mailbot.reading.document.layout import Line, LineRole, assign_roles
 from mailbot.reading.document.markup import Markup, read_markup
-from mailbot.reading.document.mime import Mail, parse
+from mailbot.reading.document.mime import ParsedMessage, parse
 from mailbot.reading.document.plain import plain_rows
-from mailbot.reading.document.rows import Link, Row, within_limits
+from mailbot.reading.document.rows import Hyperlink, Row, within_limits
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.normalizing import WORD
 from mailbot.reading.language.vocabulary import Language, languages
@@ -22,7 +22,7 @@ _STUB_CHARACTERS = 150  # an HTML body shorter than this may only point to the p
 
 
 @dataclass(frozen=True)
-class Letter:
+class Document:
     sender_name: str
     sender: str
     reply_to: str
@@ -47,11 +47,11 @@ class Letter:
 
     @cached_property
     def main(self) -> list[Line]:
-        return [line for line in self.lines if line.role is Role.MAIN]
+        return [line for line in self.lines if line.role is LineRole.MAIN]
 
     @cached_property
     def progress(self) -> list[Line]:
-        return [line for line in self.lines if line.role is Role.PROGRESS]
+        return [line for line in self.lines if line.role is LineRole.PROGRESS]
 
     @cached_property
     def cues(self) -> set[Cue]:
@@ -59,41 +59,41 @@ class Letter:
         return self.headline.cues.union(*(line.cues for line in self.main))
 
     @cached_property
-    def links(self) -> list[Link]:
+    def links(self) -> list[Hyperlink]:
         return [link for line in self.lines for link in line.links if len(link.url) <= limits.MAX_LINK_CHARACTERS]
 
     @cached_property
     def language(self) -> Language:
         """The one whose common words the mail uses most."""
-        words = Counter(WORD.findall(" ".join(line.folded for line in [self.headline, *self.main[:40]])))
+        words = Counter(WORD.findall(" ".join(line.normalized for line in [self.headline, *self.main[:40]])))
         return max(
             languages().values(),
             key=lambda language: (sum(words[w] for w in language.common_words & words.keys()), not language.day_first),
         )
 
 
-def open_letter(mail: Mail, zone: ZoneInfo, received: datetime) -> Letter:
-    letter = _as_written(mail, zone, received)
+def open_document(mail: ParsedMessage, zone: ZoneInfo, received: datetime) -> Document:
+    document = _as_written(mail, zone, received)
     for _ in range(limits.MAX_FORWARD_DEPTH + 1):
-        if mail.attached_mails and not letter.is_reply:
+        if mail.attached_mails and not document.is_reply:
             mail = parse(mail.attached_mails[0])
-            letter = _as_written(mail, zone, letter.sent_at)
-        elif forwarded := forwards.find_forwarded(letter.headline, letter.lines):
-            letter = _original(letter, forwarded)
+            document = _as_written(mail, zone, document.sent_at)
+        elif forwarded := forwards.find_forwarded(document.headline, document.lines):
+            document = _original(document, forwarded)
         else:
-            assign_roles(letter.lines)
-            return letter
+            assign_roles(document.lines)
+            return document
     raise limits.UnreadableError(f"It is past the limit of {limits.MAX_FORWARD_DEPTH} forwards inside each other.")
 
 
-def _as_written(mail: Mail, zone: ZoneInfo, received: datetime) -> Letter:
+def _as_written(mail: ParsedMessage, zone: ZoneInfo, received: datetime) -> Document:
     rows, markup = _body(mail)
     lines, subject = [Line(row) for row in within_limits(rows)], Line(Row(mail.subject))
     sent_at = mail.sent_at or received
-    return _unquoted(Letter(mail.sender_name, mail.sender, mail.reply_to, sent_at, zone, subject, lines, markup))
+    return _unquoted(Document(mail.sender_name, mail.sender, mail.reply_to, sent_at, zone, subject, lines, markup))
 
 
-def _body(mail: Mail) -> tuple[list[Row], Markup]:
+def _body(mail: ParsedMessage) -> tuple[list[Row], Markup]:
     if not mail.html.strip():
         return plain_rows(mail.plain), Markup()
     tree = parse_html(mail.html)
@@ -108,15 +108,15 @@ def _length(rows: list[Row]) -> int:
     return sum(len(row.text) - sum(len(link.url) for link in row.links if not link.text) for row in rows)
 
 
-def _original(forward: Letter, original: forwards.Forwarded) -> Letter:
+def _original(forward: Document, original: forwards.Forwarded) -> Document:
     sent_at = original.sent_at(forward.sent_on, forward.zone) or forward.sent_at
     sender = (original.sender_name, original.sender, original.reply_to)
     return _unquoted(
-        Letter(*sender, sent_at, forward.zone, Line(Row(original.subject)), original.lines, forward.markup)
+        Document(*sender, sent_at, forward.zone, Line(Row(original.subject)), original.lines, forward.markup)
     )
 
 
-def _unquoted(letter: Letter) -> Letter:
-    if not forwards.has_prefix(letter.headline, Cue.REPLY_PREFIX):
-        return letter
-    return replace(letter, lines=forwards.above_quotation(letter.lines), markup=Markup(), is_reply=True)
+def _unquoted(document: Document) -> Document:
+    if not forwards.has_prefix(document.headline, Cue.REPLY_PREFIX):
+        return document
+    return replace(document, lines=forwards.above_quotation(document.lines), markup=Markup(), is_reply=True)

@@ -37,7 +37,7 @@ class Forwarded:
             return exact
         in_day_first_language = all(languages()[tag.language].day_first for tag in self.date_line.find(Cue.HEADER_DATE))
         day = dates[0].last_until(forwarded_on, in_day_first_language or None)
-        return datetime.combine(day, _time_of_day(self.date_line.folded), zone) if day else None
+        return datetime.combine(day, _time_of_day(self.date_line.normalized), zone) if day else None
 
 
 def _rfc_date(line: str) -> datetime | None:
@@ -48,8 +48,8 @@ def _rfc_date(line: str) -> datetime | None:
     return moment if moment.tzinfo and moment.year in YEARS[1:-1] else None
 
 
-def _time_of_day(folded: str) -> time:
-    if not (clock := _TIME.search(folded)):
+def _time_of_day(normalized: str) -> time:
+    if not (clock := _TIME.search(normalized)):
         return time(12)
     hour = int(clock[1]) % 12 + (12 if clock[3][0] == "p" else 0) if clock[3] else int(clock[1])
     return time(hour, int(clock[2]))
@@ -92,7 +92,7 @@ def _read_headers(subject: Passage, lines: list[Line]) -> Forwarded | None:
         count += 1
         if header[0] is Cue.HEADER_DATE:
             written_date = line
-        elif line.folded.startswith("reply") and (address := _ADDRESS.search(line.text)):
+        elif line.normalized.startswith("reply") and (address := _ADDRESS.search(line.text)):
             reply_to = address[0].lower()
     if not (sender := _ADDRESS.search(values.get(Cue.HEADER_FROM, ""))):
         return None

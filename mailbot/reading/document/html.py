@@ -6,7 +6,7 @@ from collections import Counter
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from mailbot.reading import limits
-from mailbot.reading.document.rows import Link, Row
+from mailbot.reading.document.rows import Hyperlink, Row
 from mailbot.reading.language.normalizing import collapse, visible
 
 _UNSEEN = {"head", "style", "script", "title", "template", "svg", "select", "-comment", "s", "del", "strike"}
@@ -66,7 +66,7 @@ class _Writer:
         self.rows: list[Row] = []
         self._hidden = hidden
         self._pieces: list[str] = []
-        self._links: list[Link] = []
+        self._links: list[Hyperlink] = []
 
     def write(self, parent: LexborNode, depth: int) -> None:
         if depth > limits.MAX_HTML_DEPTH:
@@ -100,7 +100,7 @@ class _Writer:
     def _before_inline(self, node: LexborNode) -> None:
         tag, last = node.tag, self._pieces[-1] if self._pieces else ""
         if tag == "a" and (url := node.attrs.get("href")):
-            self._links.append(Link(node.text(), url.strip()))
+            self._links.append(Hyperlink(node.text(), url.strip()))
         if tag == "sup" and re.fullmatch(r"\d\d", node.text().strip()) and _ENDS_IN_WHOLE_NUMBER.search(last[-12:]):
             self._pieces[-1] = last.rstrip() + "."  # raised cents
         elif tag in ("span", "a") and last[-1:].isalpha() and node.prev and node.prev.tag == tag:

@@ -17,7 +17,7 @@ _BACK_TO_THE_ORDER = (Cue.ORDER_NUMBER, Cue.TRACKING_NUMBER, Cue.GRAND_TOTAL, Cu
 _LONGEST_HEADING = 80
 
 
-class Role(Enum):
+class LineRole(Enum):
     MAIN = auto()
     MENU = auto()
     PROGRESS = auto()
@@ -30,9 +30,9 @@ class Line(Passage):
         super().__init__(row.text)
         self.links = row.links
         self.opens = row.opens
-        self.role = Role.MAIN
+        self.role = LineRole.MAIN
         self.money = find_money(self)
-        self.is_only_a_link = MASK in self.folded and not any(map(str.isalnum, self.folded))
+        self.is_only_a_link = MASK in self.normalized and not any(map(str.isalnum, self.normalized))
 
     @cached_property
     def heads_a_table(self) -> bool:
@@ -47,21 +47,21 @@ def assign_roles(lines: list[Line]) -> None:
     _mark_asides(lines)
     _mark_progress_bars(lines)
     for line in lines:
-        if line.role is Role.MAIN and _is_menu(line):
-            line.role = Role.MENU
+        if line.role is LineRole.MAIN and _is_menu(line):
+            line.role = LineRole.MENU
 
 
 def _mark_asides(lines: list[Line]) -> None:
-    role, characters_above = Role.MAIN, 0
+    role, characters_above = LineRole.MAIN, 0
     for line in lines:
         if line.has(Cue.RECOMMENDATIONS) and len(line.text) <= _LONGEST_HEADING and characters_above:
-            role = Role.RECOMMENDED
-        elif role is not Role.MAIN and line.starts_with(*_BACK_TO_THE_ORDER, Cue.TOTAL):
-            role = Role.MAIN
+            role = LineRole.RECOMMENDED
+        elif role is not LineRole.MAIN and line.starts_with(*_BACK_TO_THE_ORDER, Cue.TOTAL):
+            role = LineRole.MAIN
         elif _is_small_print(line):
             # Near the top it is one line of a header; further down, the rest is small print too.
-            line.role = Role.FOOTER
-            role = Role.FOOTER if characters_above > 200 else role
+            line.role = LineRole.FOOTER
+            role = LineRole.FOOTER if characters_above > 200 else role
             continue
         line.role = role
         characters_above += len(line.text)
@@ -79,20 +79,22 @@ def _mark_progress_bars(lines: list[Line]) -> None:
         run = list(group)
         if is_step and len({line.words_of(tag) for line in run for tag in line.longest(Cue.STEP)}) >= 3:
             # A headline may stand right above the bar, and is then repeated in it.
-            repeated = any(run[0].folded in line.folded for line in run[1:]) and not run[0].text.startswith("[")
+            repeated = any(run[0].normalized in line.normalized for line in run[1:]) and not run[0].text.startswith("[")
             for line in run[repeated:]:
-                line.role = Role.PROGRESS
+                line.role = LineRole.PROGRESS
 
 
 def _is_steps(line: Line) -> bool:
     if not line.has(Cue.STEP):
         return len(line.text) < 14 and (len(line.text) < 3 or bool(find_dates(line)))  # a tick or a date between steps
     steps = line.longest(Cue.STEP)
-    return sum(tag.end - tag.start for tag in steps) >= sum(map(str.isalpha, line.folded)) * (0.5 if steps[2:] else 0.7)
+    return sum(tag.end - tag.start for tag in steps) >= sum(map(str.isalpha, line.normalized)) * (
+        0.5 if steps[2:] else 0.7
+    )
 
 
 def _is_menu(line: Line) -> bool:
-    parts = _MENU_GAP.split(line.folded.replace(MASK, ""))
+    parts = _MENU_GAP.split(line.normalized.replace(MASK, ""))
     is_words = len(parts) >= 3 and all(len(part) < 25 for part in parts) and not line.has_digit
     return is_words and not line.has(Cue.COLUMN_HEADING, Cue.ORDER_NUMBER, Cue.TRACKING_NUMBER, Cue.ORDER_DATE)
 
@@ -102,11 +104,11 @@ def values_after(lines: list[Line], index: int, position: int) -> Iterator[Passa
     line = lines[index]
     rest = line.cut(position)
     yield rest
-    if any(map(str.isalnum, rest.folded.partition("\t")[0])):
+    if any(map(str.isalnum, rest.normalized.partition("\t")[0])):
         return
     below = next((other for other in lines[index + 1 : index + 3] if not other.is_only_a_link), None)
     if below and len(below.cells) == len(line.cells) > 1:
         if not line.has_digit:
-            yield below.cells[min(line.folded.count("\t", 0, position), len(below.cells) - 1)]
-    elif below and not any(map(str.isalnum, rest.folded)):
+            yield below.cells[min(line.normalized.count("\t", 0, position), len(below.cells) - 1)]
+    elif below and not any(map(str.isalnum, rest.normalized)):
         yield below

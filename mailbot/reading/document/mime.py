@@ -15,7 +15,7 @@ OWN_HEADER = "x-return-watch"
 
 
 @dataclass(frozen=True)
-class Mail:
+class ParsedMessage:
     headers: dict[str, str]  # names in lower case
     sender_name: str
     sender: str
@@ -42,7 +42,7 @@ class Mail:
         return sent_at.replace(tzinfo=sent_at.tzinfo or UTC) if sent_at.year in YEARS[1:-1] else None
 
 
-def parse(raw: bytes) -> Mail:
+def parse(raw: bytes) -> ParsedMessage:
     limits.enforce(len(raw), limits.MAX_MAIL_BYTES, "bytes in a mail")
     try:
         parsed = parse_email(raw if b"\n" in raw else raw.replace(b"\r", b"\n"), mode="lazy")
@@ -58,7 +58,7 @@ def parse(raw: bytes) -> Mail:
     headers = {name.lower(): _header(values[0]) for name, values in parsed.headers.items()}
     if "from" not in headers and "subject" not in headers:
         raise limits.UnreadableError("It has neither a sender nor a subject, so it may be no mail at all.")
-    return Mail(
+    return ParsedMessage(
         headers=headers,
         sender_name=_header(parsed.from_.display_name or "") if parsed.from_ else "",
         sender=_header(parsed.from_.address).lower() if parsed.from_ else "",

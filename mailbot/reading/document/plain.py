@@ -4,7 +4,7 @@ import html
 import re
 
 from mailbot.reading import limits
-from mailbot.reading.document.rows import Link, Row
+from mailbot.reading.document.rows import Hyperlink, Row
 from mailbot.reading.language.normalizing import collapse, visible
 
 _URL = re.compile(r"https?://[^\s<>\"\])]+")
@@ -27,7 +27,7 @@ def plain_rows(text: str) -> list[Row]:
         marks = _QUOTE_MARKS.match(written)
         line = _with_columns(written[marks.end() if marks else 0 :])
         if line:
-            links = [Link("", url.rstrip(".,;")) for url in _URL.findall(line)]
+            links = [Hyperlink("", url.rstrip(".,;")) for url in _URL.findall(line)]
             if above and _continues(above, line) and len(rows[-1].text) < _LONGEST_JOIN:
                 rows[-1].text += " " + line
                 rows[-1].links += links

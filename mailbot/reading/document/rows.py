@@ -10,7 +10,7 @@ from mailbot.reading import limits
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.!?]) ")
 
 
-class Link(NamedTuple):
+class Hyperlink(NamedTuple):
     text: str
     url: str
 
@@ -20,7 +20,7 @@ class Row:
     """One line. The cells of a table row stay on it, with tabs between them."""
 
     text: str
-    links: list[Link] = field(default_factory=list)
+    links: list[Hyperlink] = field(default_factory=list)
     opens: bool = False  # the first line of a table cell or of a paragraph of plain text
 
 

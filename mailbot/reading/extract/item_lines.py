@@ -44,7 +44,9 @@ class Mark(Enum):
 
 def marks_of(line: Line) -> set[Mark]:
     marks = {Mark.DETAIL} if _details(line) else set()
-    if Cue.QUANTITY in line.cues or (line.has_digit and (_TIMES.search(line.folded) or _COUNT_CELL.search(line.text))):
+    if Cue.QUANTITY in line.cues or (
+        line.has_digit and (_TIMES.search(line.normalized) or _COUNT_CELL.search(line.text))
+    ):
         marks.add(Mark.QUANTITY)
     if line.money:
         marks.add(Mark.PRICE)
@@ -54,7 +56,12 @@ def marks_of(line: Line) -> set[Mark]:
 def _details(passage: Passage) -> list[Tag]:
     """Without the word that only starts a name, as in "Colour Block Sweater"."""
     tags = passage.find(Cue.ITEM_DETAIL)
-    if tags and not tags[0].start and passage.has(Cue.PRODUCT) and re.match(r" [a-z]", passage.folded[tags[0].end :]):
+    if (
+        tags
+        and not tags[0].start
+        and passage.has(Cue.PRODUCT)
+        and re.match(r" [a-z]", passage.normalized[tags[0].end :])
+    ):
         return [tag for tag in tags if tag.start or " " in passage.words_of(tag)]
     return tags
 
@@ -66,7 +73,7 @@ def label_of(line: Line) -> Cue | None:
     if Cue.COLUMN_HEADING in line.cues and not line.has_digit and line.is_only(Cue.COLUMN_HEADING):
         return None if line.is_only(Cue.QUANTITY, Cue.ITEM_DETAIL) and len(line.cells) == 1 else Cue.ITEMS_HEADING
     is_a_reduction = line.money and line.money[0].negative and line.text[line.money[0].start] != "("
-    if is_a_reduction or _MASKED_CARD.search(line.folded):
+    if is_a_reduction or _MASKED_CARD.search(line.normalized):
         return Cue.CHARGE_ROW
     if not line.has(*_LABELS):
         return None
@@ -106,12 +113,12 @@ def _names_in(line: Line) -> Iterator[Passage]:
 
 
 def _name_span(cell: Passage) -> tuple[int, int]:
-    start, ends = 0, [len(cell.folded.partition(MASK)[0])]
+    start, ends = 0, [len(cell.normalized.partition(MASK)[0])]
     label = cell.starts_with(Cue.QUANTITY, Cue.ITEM_DETAIL, Cue.ITEM_LABEL)
     if label and label.cue is Cue.ITEM_LABEL and (colon := re.match(" ?:", cell.text[label.end :])):
         start = label.end + colon.end()
-    ends += [count.start() for count in _COUNT_BETWEEN_DASHES.finditer(cell.folded)]
-    for times in _TIMES.finditer(cell.folded):
+    ends += [count.start() for count in _COUNT_BETWEEN_DASHES.finditer(cell.normalized)]
+    for times in _TIMES.finditer(cell.normalized):
         if times.start():
             ends.append(times.start())
         else:
@@ -130,7 +137,9 @@ def _is_name(name: Passage) -> bool:
 def ends_a_list(passage: Passage) -> bool:
     """A sentence or an address."""
     text = passage.text.rstrip()
-    if (passage.has(*_NEWS) and not passage.has(Cue.FINAL_SALE)) or ("\n" in passage.folded and text.count(" ") > 8):
+    if (passage.has(*_NEWS) and not passage.has(Cue.FINAL_SALE)) or (
+        "\n" in passage.normalized and text.count(" ") > 8
+    ):
         return True
     if text.endswith(("!", "?", ",")) or (text.endswith(".") and not text.endswith("..") and text.count(" ") > 3):
         return True

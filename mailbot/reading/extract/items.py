@@ -25,7 +25,7 @@ class Item:
 def find_items(lines: list[Line]) -> list[Item]:
     lines = [line for line in lines if not line.is_only_a_link]
     items = _named_in_full(_marked_items(lines)) or _bare_items(lines)
-    return list({item.name.folded: item for item in items}.values())[:_MOST_ITEMS]
+    return list({item.name.normalized: item for item in items}.values())[:_MOST_ITEMS]
 
 
 def _marked_items(lines: list[Line]) -> list[Item]:

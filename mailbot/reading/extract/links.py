@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mailbot.reading import limits
-from mailbot.reading.document.document import Letter
+from mailbot.reading.document.document import Document
 from mailbot.reading.document.layout import Line
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.normalizing import collapse
@@ -13,15 +13,17 @@ from mailbot.reading.language.passage import Passage
 _SAFE = re.compile(r"https://[A-Za-z0-9.-]+(?::\d+)?(?:[/?#][!#-;=?-~]*)?")
 
 
-def return_link(letter: Letter) -> str | None:
-    return next(_links_about(letter.lines, Cue.RETURN_PAGE), None) or next(_links_about(letter.lines, Cue.RETURN), None)
+def return_link(document: Document) -> str | None:
+    return next(_links_about(document.lines, Cue.RETURN_PAGE), None) or next(
+        _links_about(document.lines, Cue.RETURN), None
+    )
 
 
-def tracking_link(letter: Letter, numbers: list[str]) -> str | None:
-    urls = letter.markup.all("ParcelDelivery.trackingUrl")
-    for line in letter.main if numbers else ():
+def tracking_link(document: Document, numbers: list[str]) -> str | None:
+    urls = document.markup.all("ParcelDelivery.trackingUrl")
+    for line in document.main if numbers else ():
         urls += [link.url for link in line.links if numbers[0] in link.url or numbers[0] in link.text.replace(" ", "")]
-    return next(filter(_is_safe, urls), None) or next(_links_about(letter.main, Cue.TRACK), None)
+    return next(filter(_is_safe, urls), None) or next(_links_about(document.main, Cue.TRACK), None)
 
 
 def _is_safe(url: str) -> bool:

@@ -2,8 +2,8 @@
 
 import re
 
-from mailbot.reading.classification import News
-from mailbot.reading.document.document import Letter
+from mailbot.reading.classification import Classification
+from mailbot.reading.document.document import Document
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
 
@@ -13,11 +13,13 @@ _CUT_SHORT = re.compile(r": ([^:]{6,120}(?:\.\.\.|…))")
 _NOT_A_NAME = (Cue.ORDER, Cue.PARCEL, Cue.PROSE, Cue.RETURN, Cue.REFUND_WORD, Cue.SHIPPED_WORD, Cue.DELIVERED_WORD)
 
 
-def items_in_prose(letter: Letter, news: News, shop_name: str) -> list[Passage]:
-    sentences = [statement.sentence for statement in news.in_body[:4]]
-    sentences += [sentence for line in letter.main[:12] for sentence in line.sentences if sentence.has(Cue.ITEM_LEAD)]
-    sentences += [sentence for line in letter.main[:4] for sentence in line.sentences if _names_your_product(sentence)]
-    for sentence in [*sentences, letter.headline]:
+def items_in_prose(document: Document, classification: Classification, shop_name: str) -> list[Passage]:
+    sentences = [statement.sentence for statement in classification.in_body[:4]]
+    sentences += [sentence for line in document.main[:12] for sentence in line.sentences if sentence.has(Cue.ITEM_LEAD)]
+    sentences += [
+        sentence for line in document.main[:4] for sentence in line.sentences if _names_your_product(sentence)
+    ]
+    for sentence in [*sentences, document.headline]:
         if names := [name for name in _names(sentence) if shop_name.casefold() not in name.text.casefold()]:
             return names
     return []

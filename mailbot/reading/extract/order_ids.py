@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from mailbot.reading.document.document import Letter
+from mailbot.reading.document.document import Document
 from mailbot.reading.document.layout import Line, values_after
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.dates import find_dates
@@ -36,14 +36,14 @@ class OrderId:
     is_the_orders: bool = True  # not the number of an invoice, or a bare "#1234"
 
 
-def find_order_ids(letter: Letter) -> list[OrderId]:
+def find_order_ids(document: Document) -> list[OrderId]:
     """Every place where one of the mail's orders is named."""
-    subject = [replace(found, place=SUBJECT) for found in _labelled([letter.headline])]
-    written = _without_list_numbers(subject + list(_labelled(letter.main)), letter.subject)
-    marked_up = [OrderId(value.lstrip("#"), SUBJECT) for value in letter.markup.all("Order.orderNumber")]
+    subject = [replace(found, place=SUBJECT) for found in _labelled([document.headline])]
+    written = _without_list_numbers(subject + list(_labelled(document.main)), document.subject)
+    marked_up = [OrderId(value.lstrip("#"), SUBJECT) for value in document.markup.all("Order.orderNumber")]
     if found := marked_up + [each for each in written if each.is_the_orders]:
         return _of_the_same_shape(found)
-    return _after_hash(letter) or written[:1] or _in_links(letter) or _bare_in_subject(letter)
+    return _after_hash(document) or written[:1] or _in_links(document) or _bare_in_subject(document)
 
 
 def _labelled(lines: list[Line]) -> Iterator[OrderId]:
@@ -69,15 +69,15 @@ def _skip_lead_in(passage: Passage) -> tuple[int, bool]:
     position, has_word = 0, False
     words = {tag.start: tag.end for tag in passage.longest(Cue.NUMBER_WORD)}
     while True:
-        lead_in = _LEAD_IN.match(passage.folded, position)
+        lead_in = _LEAD_IN.match(passage.normalized, position)
         position = lead_in.end() if lead_in else position
-        if position not in words or re.match(r"-?\d", passage.folded[words[position] :]):
-            return position, has_word or "#" in passage.folded[:position]
+        if position not in words or re.match(r"-?\d", passage.normalized[words[position] :]):
+            return position, has_word or "#" in passage.normalized[:position]
         position, has_word = words[position], True
 
 
 def _id_at(passage: Passage, start: int, is_numbered: bool) -> str | None:
-    if passage.folded[start : start + 1].isalnum() and (match := _ID.match(passage.text, start)):
+    if passage.normalized[start : start + 1].isalnum() and (match := _ID.match(passage.text, start)):
         value = _RUN_ON.sub("", match[0])
         digits = sum(map(str.isdigit, value))
         if is_numbered:
@@ -130,31 +130,31 @@ def _without_list_numbers(found: list[OrderId], subject: str) -> list[OrderId]:
     return [replace(each, value=each.value[1:]) if len(each.value) == len(first) else each for each in found]
 
 
-def _after_hash(letter: Letter) -> list[OrderId]:
-    top = [(place, line) for place, line in enumerate(letter.main[:10]) if line.has(Cue.ORDER) or line.text[0] == "#"]
-    for place, passage in [(SUBJECT, letter.headline), *top]:
-        for sign in _HASH.finditer(passage.folded):
+def _after_hash(document: Document) -> list[OrderId]:
+    top = [(place, line) for place, line in enumerate(document.main[:10]) if line.has(Cue.ORDER) or line.text[0] == "#"]
+    for place, passage in [(SUBJECT, document.headline), *top]:
+        for sign in _HASH.finditer(passage.normalized):
             label = passage.just_before(sign.start(), Cue.FOREIGN_NUMBER, Cue.TRACKING_NUMBER, Cue.PARCEL, Cue.RETURN)
             start = sign.end() + passage.text.startswith(" ", sign.end())
             if not label and (value := _id_at(passage, start, is_numbered=False)):
-                return [OrderId(value, place, is_the_orders=Cue.ORDER in letter.cues)]
+                return [OrderId(value, place, is_the_orders=Cue.ORDER in document.cues)]
     return []
 
 
-def _in_links(letter: Letter) -> list[OrderId]:
-    matches = (match for line in letter.main for link in line.links for match in _IN_LINK.finditer(link.url))
+def _in_links(document: Document) -> list[OrderId]:
+    matches = (match for line in document.main for link in line.links for match in _IN_LINK.finditer(link.url))
     values = {match[1] or match[2] for match in matches}
     ids = [value for value in values if sum(map(str.isdigit, value)) * 2 > len(value)]
     return [OrderId(ids[0], SUBJECT)] if len(ids) == 1 else []
 
 
-def _bare_in_subject(letter: Letter) -> list[OrderId]:
+def _bare_in_subject(document: Document) -> list[OrderId]:
     """A code with no label that ends the subject, as in "On its way: AB-20418"."""
-    if not (code := _ENDS_IN_CODE.search(letter.subject)):
+    if not (code := _ENDS_IN_CODE.search(document.subject)):
         return []
-    repeats = (line for line in letter.main if code[1] in line.text and len(line.text) < 60)
+    repeats = (line for line in document.main if code[1] in line.text and len(line.text) < 60)
     is_the_orders = any(line.has(Cue.ORDER) and not line.has(Cue.TRACK, Cue.FOREIGN_NUMBER) for line in repeats)
-    is_set_off = code[1][0].isalpha() and letter.subject[: code.start()].endswith((": ", " for ", "("))
-    if is_the_orders or (is_set_off and not letter.headline.has(Cue.PRODUCT, Cue.RETURN, Cue.FOREIGN_NUMBER)):
+    is_set_off = code[1][0].isalpha() and document.subject[: code.start()].endswith((": ", " for ", "("))
+    if is_the_orders or (is_set_off and not document.headline.has(Cue.PRODUCT, Cue.RETURN, Cue.FOREIGN_NUMBER)):
         return [OrderId(code[1], SUBJECT, is_the_orders)]
     return []

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from mailbot.reading.classification import News
-from mailbot.reading.document.document import Letter
+from mailbot.reading.classification import Classification
+from mailbot.reading.document.document import Document
 from mailbot.reading.document.layout import Line, values_after
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.dates import WrittenDate, find_dates, relative_day
@@ -19,11 +19,11 @@ _AFTER_THE_ID = re.compile(r"[\w-]*\d[\w-]*\]?[ \t](?:\(|[·|•–—-] )?$")
 _MONTH_FIRST_ENDINGS = ("com", "us", "net", "org", "co", "io", "shop", "store", "example", "ca")
 
 
-def writes_day_first(letter: Letter, domain: str, currency: str | None) -> bool | None:
+def writes_day_first(document: Document, domain: str, currency: str | None) -> bool | None:
     """Whether 04/03 is in March, by the mail's own signs. None when they do not tell."""
-    if letter.language.day_first:
+    if document.language.day_first:
         return True
-    for line in letter.main:
+    for line in document.main:
         for written in find_dates(line) if "/" in line.text else ():
             if written.may_swap and written.year and max(written.day, written.month) > 12:
                 return written.day > 12
@@ -34,16 +34,16 @@ def writes_day_first(letter: Letter, domain: str, currency: str | None) -> bool 
 
 @dataclass(frozen=True)
 class Timeline:
-    letter: Letter
-    news: News
+    document: Document
+    classification: Classification
     day_first: bool | None
 
     def ordered(self, lines: list[Line], *, is_confirmation: bool) -> date | None:
-        days = [*self._labelled([*lines, self.letter.headline], Cue.ORDER_DATE), *self._beside_the_id(lines)]
+        days = [*self._labelled([*lines, self.document.headline], Cue.ORDER_DATE), *self._beside_the_id(lines)]
         with suppress(ValueError):
-            days.append(date.fromisoformat((self.letter.markup.first("Order.orderDate") or "")[:10]))
+            days.append(date.fromisoformat((self.document.markup.first("Order.orderDate") or "")[:10]))
         if is_confirmation:
-            days += [*self._labelled(lines, Cue.PLAIN_DATE), self.letter.sent_on]
+            days += [*self._labelled(lines, Cue.PLAIN_DATE), self.document.sent_on]
         return next(filter(self._is_recent, days), None)
 
     def shipped(self, lines: list[Line]) -> date | None:
@@ -52,18 +52,18 @@ class Timeline:
 
     def delivered(self, lines: list[Line]) -> date:
         days = [*self._stated(Cue.DELIVERED), *self._labelled(lines, Cue.DELIVERY_DATE)]
-        return next(iter(days or self._labelled(lines, Cue.PLAIN_DATE)), self.letter.sent_on)
+        return next(iter(days or self._labelled(lines, Cue.PLAIN_DATE)), self.document.sent_on)
 
     def in_passage(self, passage: Passage) -> date | None:
         return next(filter(None, map(self._past, find_dates(passage))), None)
 
     def _is_recent(self, day: date) -> bool:
         # The shop's calendar may be a day ahead of the user's.
-        return self.letter.sent_on - _LONGEST_AGO <= day <= self.letter.sent_on + timedelta(1)
+        return self.document.sent_on - _LONGEST_AGO <= day <= self.document.sent_on + timedelta(1)
 
     def _past(self, written: WrittenDate) -> date | None:
-        day = written.last_until(self.letter.sent_on + timedelta(1), self.day_first)
-        if day and written.may_swap and not written.year and self.letter.sent_on - day > _LONGEST_AGO_IN_SHORT:
+        day = written.last_until(self.document.sent_on + timedelta(1), self.day_first)
+        if day and written.may_swap and not written.year and self.document.sent_on - day > _LONGEST_AGO_IN_SHORT:
             return None
         return day if day and self._is_recent(day) else None
 
@@ -75,7 +75,7 @@ class Timeline:
                     continue
                 for value in values_after(lines, index, label.end):
                     dates = [written for written in find_dates(value) if written.start <= 18]
-                    day = self._past(dates[0]) if dates else relative_day(value.cut(0, 14), self.letter.sent_on)
+                    day = self._past(dates[0]) if dates else relative_day(value.cut(0, 14), self.document.sent_on)
                     if day and self._is_recent(day) and (dates or cue is not Cue.PLAIN_DATE):
                         yield day
 
@@ -91,12 +91,12 @@ class Timeline:
         """Days in the sentences that give this news, other than the days of other events."""
         others = {Cue.ORDER_DATE, Cue.SHIP_DATE, Cue.DELIVERY_DATE, Cue.UNTIL}
         others.remove(Cue.SHIP_DATE if cue is Cue.SHIPPED else Cue.DELIVERY_DATE)
-        for statement in self.news.saying(cue):
+        for statement in self.classification.saying(cue):
             sentence = statement.sentence
             later = sentence.find(Cue.HEDGE, Cue.CLAUSE_BREAK, Cue.IN_TRANSIT, Cue.RETURN, Cue.DELIVERY_TIMING)
             clause = sentence.cut(0, min((tag.start for tag in later if tag.start >= statement.tag.end), default=None))
             dates = find_dates(clause)
             days = [self._past(written) for written in dates if not clause.just_before(written.start, *others)]
             if not dates:
-                days.append(relative_day(clause, self.letter.sent_on))
+                days.append(relative_day(clause, self.document.sent_on))
             yield from (day for day in days if day and self._is_recent(day))

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from mailbot.reading.classification import News
-from mailbot.reading.document.document import Letter
+from mailbot.reading.classification import Classification
+from mailbot.reading.document.document import Document
 from mailbot.reading.document.layout import Line, values_after
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.money import Money, currency_named, find_money
+from mailbot.reading.language.money import WrittenMoney, currency_named, find_money
 from mailbot.reading.senders import known
 
 _LABELS = (Cue.REFUND_TOTAL, Cue.NOT_TOTAL, Cue.GRAND_TOTAL, Cue.TOTAL, Cue.GIFT_CARD, Cue.PAID, Cue.CHARGE_ROW)
@@ -21,10 +21,10 @@ _REACH = 32  # characters between a label and its sum
 @dataclass(frozen=True)
 class _Sum:
     label: Cue
-    money: Money
+    money: WrittenMoney
 
 
-def find_total(lines: list[Line], *, or_paid: bool) -> Money | None:
+def find_total(lines: list[Line], *, or_paid: bool) -> WrittenMoney | None:
     sums = list(_labelled_sums(lines))
     totals = [each for each in sums if each.label in _TOTALS[: 3 if or_paid else 2] and not each.money.negative]
     gifts = [each for each in sums if each.label is Cue.GIFT_CARD and each.money.amount]
@@ -38,13 +38,13 @@ def find_total(lines: list[Line], *, or_paid: bool) -> Money | None:
     return replace(total.money, amount=amount) if amount else None
 
 
-def _by_arithmetic(lines: list[Line]) -> Money | None:
+def _by_arithmetic(lines: list[Line]) -> WrittenMoney | None:
     """Whatever its label, the last sum is the total if the others add up to it."""
     sums = [line.money[-1] for line in lines if line.money]
     return sums[-1] if len(sums) > 2 and _added_up(sums[:-1]) == sums[-1].amount else None
 
 
-def _added_up(sums: Iterable[Money]) -> Decimal:
+def _added_up(sums: Iterable[WrittenMoney]) -> Decimal:
     return sum((-money.amount if money.negative else money.amount for money in sums), Decimal())
 
 
@@ -78,53 +78,53 @@ def _labelled_sums(lines: list[Line]) -> Iterator[_Sum]:
                 yield _Sum(Cue.GIFT_CARD if is_gift and label.cue is not Cue.TOTAL else label.cue, money)
 
 
-def _sum_after(lines: list[Line], index: int, position: int) -> Money | None:
+def _sum_after(lines: list[Line], index: int, position: int) -> WrittenMoney | None:
     line = lines[index]
     # A label may end inside its aside: "Total (inc. VAT £7.74)".
-    around = (aside.end() for aside in _ASIDE.finditer(line.folded) if aside.start() < position < aside.end())
+    around = (aside.end() for aside in _ASIDE.finditer(line.normalized) if aside.start() < position < aside.end())
     if (after_aside := next(around, 0)) and any(money.start >= after_aside for money in line.money):
         position = after_aside
     rest = line.cut(position)
     if rest.text and not line.money and len(line.text) < 50 and len(line.cells) == 1:
         position = len(line.text)  # the label runs on, and its sum is on the next line
     for place, passage in enumerate(values_after(lines, index, position)):
-        asides = [aside.span() for aside in _ASIDE.finditer(passage.folded)]
+        asides = [aside.span() for aside in _ASIDE.finditer(passage.normalized)]
         sums = find_money(passage)
         money = next((m for m in sums if not any(start < m.start < end for start, end in asides)), None)
         money = money or next(iter(sums), None)
-        between = _ASIDE.sub("", passage.folded[: money.start]).rstrip(" .:\t") if money else ""
+        between = _ASIDE.sub("", passage.normalized[: money.start]).rstrip(" .:\t") if money else ""
         if money and len(between) <= (4 if place else _REACH) and "\n" not in between:
             return replace(money, end=len(line.text)) if place else money
     return None
 
 
-def find_refund(lines: list[Line], news: News) -> Money | None:
+def find_refund(lines: list[Line], classification: Classification) -> WrittenMoney | None:
     sums = list(_labelled_sums(lines))
     labelled = [each.money for each in sums if each.label is Cue.REFUND_TOTAL]
-    in_prose = [money for said in news.saying(Cue.REFUNDED) for money in find_money(said.sentence)]
+    in_prose = [money for said in classification.saying(Cue.REFUNDED) for money in find_money(said.sentence)]
     return labelled[-1] if labelled else next(iter(in_prose), None) or find_total(lines, or_paid=False)
 
 
-def marked_up_total(letter: Letter) -> Money | None:
-    price = letter.markup.first("Order.price", "Order.totalPrice", "Invoice.totalPaymentDue") or ""
-    code = letter.markup.first("Order.priceCurrency", "Offer.priceCurrency") or ""
+def marked_up_total(document: Document) -> WrittenMoney | None:
+    price = document.markup.first("Order.price", "Order.totalPrice", "Invoice.totalPaymentDue") or ""
+    code = document.markup.first("Order.priceCurrency", "Offer.priceCurrency") or ""
     if not re.fullmatch(r"[0-9]{1,9}(?:\.[0-9]{1,2})?", price) or not Decimal(price):
         return None
-    return Money(
+    return WrittenMoney(
         0, 0, Decimal(price).quantize(Decimal("0.01")), code if re.fullmatch("[A-Z]{3}", code) else None, False
     )
 
 
-def currency_of(money: Money | None, letter: Letter, domain: str) -> str | None:
+def currency_of(money: WrittenMoney | None, document: Document, domain: str) -> str | None:
     """A bare number, "$" or "kr" takes its meaning from the mail's other sums, or else from the shop's country."""
-    written = [each.currency for line in letter.main for each in line.money if each.currency]
+    written = [each.currency for line in document.main for each in line.money if each.currency]
     sign = (money and money.currency) or next(iter(written), None)
     if not sign:
-        return currency_named(letter.text)
+        return currency_named(document.text)
     if sign not in ("$", "kr"):
         return sign
     possible = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN") if sign == "$" else ("SEK", "NOK", "DKK")
-    named = re.search(rf"\b(?:{'|'.join(possible)})\b", letter.text.upper())
+    named = re.search(rf"\b(?:{'|'.join(possible)})\b", document.text.upper())
     by_country = known()["currencies"].get(domain.rpartition(".")[2])
     codes = [*written, named and named[0], by_country]
     return next((code for code in codes if code in possible), "USD" if sign == "$" else None)

@@ -83,11 +83,11 @@ def find_dates(passage: Passage) -> list[WrittenDate]:
         return []
     dates, weekday_before, _ = _patterns()
     found = []
-    for match in dates.finditer(passage.folded):
+    for match in dates.finditer(passage.normalized):
         parts = {name[0]: value for name, value in match.groupdict().items() if value and name != "mark"}
         month = int(parts["m"]) if parts["m"].isdigit() else numbered("months")[parts["m"]]
         year = int(parts["y"]) + (2000 if len(parts["y"]) == 2 else 0) if "y" in parts else None
-        named = weekday_before.search(passage.folded, max(match.start() - 20, 0), match.start())
+        named = weekday_before.search(passage.normalized, max(match.start() - 20, 0), match.start())
         weekday = numbered("weekdays")[named[1]] if named else None
         may_swap = bool(match["m5"] or match["m2"]) and (match["mark"] != "." or month > 12)
         found.append(
@@ -104,6 +104,6 @@ def relative_day(passage: Passage, today: date) -> date | None:
         return today - timedelta(1)
     if passage.has(Cue.TODAY):
         return today
-    if named := _patterns()[2].search(passage.folded):
+    if named := _patterns()[2].search(passage.normalized):
         return today - timedelta((today.weekday() - numbered("weekdays")[named[0]]) % 7)
     return None

@@ -38,9 +38,9 @@ def _patterns(with_hours: bool) -> tuple[re.Pattern[str], re.Pattern[str], re.Pa
 def find_durations(passage: Passage, *, with_hours: bool = False) -> list[Duration]:
     """Hours are rounded down to whole days."""
     units, count_before, range_before = _patterns(with_hours)
-    folded, found = passage.folded, []
-    for unit in units.finditer(folded):
-        if not (count := count_before.search(folded, max(unit.start() - _LOOK_BACK, 0), unit.start())):
+    normalized, found = passage.normalized, []
+    for unit in units.finditer(normalized):
+        if not (count := count_before.search(normalized, max(unit.start() - _LOOK_BACK, 0), unit.start())):
             continue
         is_spelled = not count[1].isdigit()
         if is_spelled and count[0] == count[1] and len(count[1]) < 4:
@@ -49,7 +49,7 @@ def find_durations(passage: Passage, *, with_hours: bool = False) -> list[Durati
         length = numbered("units").get(unit[0].replace("-", " "), 0)
         days = number * length if length else number // HOURS_A_DAY  # only hours have no length in days
         months = {MONTH: number, YEAR: 12 * number}.get(length)
-        is_range = bool(range_before.search(folded, max(count.start() - 20, 0), count.start()))
+        is_range = bool(range_before.search(normalized, max(count.start() - 20, 0), count.start()))
         found.append(Duration(count.start(), unit.end(), days, months, is_range))
     return found
 

@@ -42,31 +42,33 @@ _ENDS_A_CELL = re.compile(r"(?: [a-z])?(?:\t|$)")  # till receipts add a letter 
 
 
 @dataclass(frozen=True)
-class Money(Span):
+class WrittenMoney(Span):
     amount: Decimal
     currency: str | None  # an ISO code, "$" or "kr"
     negative: bool
 
 
-def find_money(passage: Passage) -> list[Money]:
+def find_money(passage: Passage) -> list[WrittenMoney]:
     """Numbers with a currency beside them, and numbers with two decimals that end a cell."""
-    folded = passage.folded
-    found: list[Money] = []
+    normalized = passage.normalized
+    found: list[WrittenMoney] = []
     if not passage.has_digit:
         return []
-    for number in _NUMBER.finditer(folded):
+    for number in _NUMBER.finditer(normalized):
         start, end = number.span()
         floor = max(start - 8, found[-1].end if found else 0)
-        before, after = _BEFORE.search(folded, floor, start), _AFTER.match(folded, end)
+        before, after = _BEFORE.search(normalized, floor, start), _AFTER.match(normalized, end)
         signs = [_CURRENCIES[sign] for sign in (before and before["sign"], after and after[1]) if sign]
         cents = (number["cents"] or "").strip("-")
-        if not signs and not (len(cents) == 2 and _ENDS_A_CELL.match(folded, end)):
+        if not signs and not (len(cents) == 2 and _ENDS_A_CELL.match(normalized, end)):
             continue
-        negative = bool(before["minus"] or before["late_minus"]) if before else bool(_MINUS.search(folded[floor:start]))
+        negative = (
+            bool(before["minus"] or before["late_minus"]) if before else bool(_MINUS.search(normalized[floor:start]))
+        )
         amount = Decimal(f"{re.sub(r'[^0-9]', '', number['whole']) or 0}.{cents.ljust(2, '0')}")
         currency = max(signs, key=len, default=None)
         found.append(
-            Money(before.start() if before else start, after.end() if after else end, amount, currency, negative)
+            WrittenMoney(before.start() if before else start, after.end() if after else end, amount, currency, negative)
         )
     return found
 

@@ -15,7 +15,7 @@ _INVISIBLE = re.compile(
 )
 
 
-def fold(text: str) -> str:
+def normalize(text: str) -> str:
     return (text if text.isascii() else _NOT_ASCII.sub(_plain, text)).lower()
 
 
@@ -32,4 +32,4 @@ def collapse(text: str) -> str:
 
 
 def letters_and_digits(text: str) -> str:
-    return "".join(filter(str.isalnum, fold(text)))
+    return "".join(filter(str.isalnum, normalize(text)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.normalizing import fold
+from mailbot.reading.language.normalizing import normalize
 from mailbot.reading.language.tagging import Tag, find_tags
 from mailbot.reading.language.vocabulary import any_of, listed, numbered
 
@@ -28,14 +28,14 @@ class Span:
 
 
 class Passage:
-    """`folded` has the length of `text`, with a line break after each sentence and addresses masked."""
+    """`normalized` has the length of `text`, with a line break after each sentence and addresses masked."""
 
-    def __init__(self, text: str, folded: str | None = None, tags: list[Tag] | None = None) -> None:
+    def __init__(self, text: str, normalized: str | None = None, tags: list[Tag] | None = None) -> None:
         self.text = text
-        self.folded = _searchable(text) if folded is None else folded
-        self.tags = find_tags(self.folded) if tags is None else tags
+        self.normalized = _searchable(text) if normalized is None else normalized
+        self.tags = find_tags(self.normalized) if tags is None else tags
         self.cues = {tag.cue for tag in self.tags}
-        self.has_digit = _DIGIT.search(self.folded) is not None
+        self.has_digit = _DIGIT.search(self.normalized) is not None
 
     def has(self, *cues: Cue) -> bool:
         return not self.cues.isdisjoint(cues)
@@ -61,14 +61,14 @@ class Passage:
 
     def starts_with(self, *cues: Cue) -> Tag | None:
         tags = self.longest(*cues)
-        return tags[0] if tags and not any(map(str.isalnum, self.folded[: tags[0].start])) else None
+        return tags[0] if tags and not any(map(str.isalnum, self.normalized[: tags[0].start])) else None
 
     def is_only(self, *cues: Cue) -> bool:
         """Whether every word belongs to one of these phrases."""
         if not (tags := self.longest(*cues)):
             return False
         ends, starts = [0, *(tag.end for tag in tags)], [*(tag.start for tag in tags), len(self.text)]
-        between = "".join(self.folded[end:start] for end, start in zip(ends, starts, strict=True))
+        between = "".join(self.normalized[end:start] for end, start in zip(ends, starts, strict=True))
         return not any(map(str.isalpha, between))
 
     def just_before(self, position: int, *cues: Cue, reach: int = 4) -> Tag | None:
@@ -77,45 +77,45 @@ class Passage:
         return max(near, key=lambda tag: (tag.end, -tag.start), default=None)
 
     def words_of(self, tag: Tag) -> str:
-        return self.folded[tag.start : tag.end]
+        return self.normalized[tag.start : tag.end]
 
     def cut(self, start: int, end: int | None = None) -> "Passage":
         end = len(self.text) if end is None else end
         if start == 0 and end >= len(self.text):
             return self
         inside = [Tag(a - start, b - start, cue, code) for a, b, cue, code in self.tags if start <= a and b <= end]
-        return Passage(self.text[start:end], self.folded[start:end], inside)
+        return Passage(self.text[start:end], self.normalized[start:end], inside)
 
     @property
     def sentences(self) -> list["Passage"]:
-        return self._sentences if "\n" in self.folded else [self]
+        return self._sentences if "\n" in self.normalized else [self]
 
     @property
     def cells(self) -> list["Passage"]:
-        return self._cells if "\t" in self.folded else [self]
+        return self._cells if "\t" in self.normalized else [self]
 
     @cached_property
     def _sentences(self) -> list["Passage"]:
-        return [self.cut(*match.span()) for match in _SEGMENT.finditer(self.folded)]
+        return [self.cut(*match.span()) for match in _SEGMENT.finditer(self.normalized)]
 
     @cached_property
     def _cells(self) -> list["Passage"]:
-        return [self.cut(*match.span()) for match in _CELL.finditer(self.folded)]
+        return [self.cut(*match.span()) for match in _CELL.finditer(self.normalized)]
 
 
 def _searchable(text: str) -> str:
-    folded = fold(text)
-    if "@" in folded or "://" in folded or "www." in folded:
-        folded = ADDRESS.sub(lambda match: MASK * len(match[0]), folded)
-    if not _STOP.search(folded):
-        return folded
-    return _STOP.sub(lambda stop: stop[0][:-1] + "\n" if _ends_sentence(folded, stop) else stop[0], folded)
+    normalized = normalize(text)
+    if "@" in normalized or "://" in normalized or "www." in normalized:
+        normalized = ADDRESS.sub(lambda match: MASK * len(match[0]), normalized)
+    if not _STOP.search(normalized):
+        return normalized
+    return _STOP.sub(lambda stop: stop[0][:-1] + "\n" if _ends_sentence(normalized, stop) else stop[0], normalized)
 
 
-def _ends_sentence(folded: str, stop: re.Match[str]) -> bool:
+def _ends_sentence(normalized: str, stop: re.Match[str]) -> bool:
     if stop[0][0] != ".":
         return True
-    before, after = folded[max(stop.start() - 12, 0) : stop.start()], folded[stop.end() : stop.end() + 12]
+    before, after = normalized[max(stop.start() - 12, 0) : stop.start()], normalized[stop.end() : stop.end() + 12]
     abbreviation, month, short_date_word = _abbreviations()
     if before[-1:].isdigit():
         return not (month.match(after) and not before[-3:].isdigit()) and not re.search(r"\b\d\d?\.\d\d?$", before)

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.normalizing import LETTER, fold
+from mailbot.reading.language.normalizing import LETTER, normalize
 
 _TOKEN = re.compile(r"\.\.\.|[()\[\]|^$#]|\*?[^\W\d_]+\*?|\d+")
 _LIST = re.compile(r"\{(\w+)\}")
@@ -79,7 +79,7 @@ def split_phrases(listed: str, words: Mapping[str, str]) -> list[str]:
 
 
 def _spellings(word: str) -> set[str]:
-    return {word} if word.isascii() else {fold(word), fold(word.translate(_SPELLED_OUT))}
+    return {word} if word.isascii() else {normalize(word), normalize(word.translate(_SPELLED_OUT))}
 
 
 def _word(word: str) -> str:

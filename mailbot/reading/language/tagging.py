@@ -35,24 +35,24 @@ class _Word(NamedTuple):
     common_in: list[str]
 
 
-def find_tags(folded: str) -> list[Tag]:
+def find_tags(normalized: str) -> list[Tag]:
     tags = []
     votes: list[str] = []
-    words = _WORD_OR_BREAK.findall(folded)
+    words = _WORD_OR_BREAK.findall(normalized)
     end, previous = 0, "\n"
     for word, following in zip(words, [*words[1:], ""], strict=False):
-        start = folded.find(word, end)
+        start = normalized.find(word, end)
         end = start + len(word)
         whatever_follows, by_next_word, common_in = _look_up(word)
         votes += common_in
         for phrase in by_next_word.get(following, whatever_follows):
             if phrase.must_lead and previous not in "\n\t":
                 continue
-            if phrase.is_one_word and end - start < _SHORT_WORD and _REST_OF_AN_ID.match(folded, end):
+            if phrase.is_one_word and end - start < _SHORT_WORD and _REST_OF_AN_ID.match(normalized, end):
                 continue
             if phrase.is_one_word:
                 tags.append(Tag(start, end, phrase.cue, phrase.language))
-            elif match := phrase.pattern.match(folded, start):
+            elif match := phrase.pattern.match(normalized, start):
                 tags.append(Tag(start, match.end(), phrase.cue, phrase.language))
         previous = word
     return _without_false_friends(tags, votes) if tags and votes else tags

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.normalizing import fold
+from mailbot.reading.language.normalizing import normalize
 from mailbot.reading.language.phrases import Phrase, split_phrases
 
 DATA = Path(__file__).parent.parent / "data"
@@ -27,7 +27,7 @@ def languages() -> dict[str, Language]:
     found = {}
     for path in sorted((DATA / "languages").glob("*.toml")):
         tables = tomllib.loads(path.read_text(encoding="utf-8"))
-        common = frozenset(fold(tables["common_words"]).split())
+        common = frozenset(normalize(tables["common_words"]).split())
         found[path.stem] = Language(path.stem, tables["day_first"], common, tables)
     return found
 
@@ -36,7 +36,7 @@ def languages() -> dict[str, Language]:
 def numbered(table: str) -> dict[str, int]:
     """Every language's words for months, weekdays, numbers or units, each with its value."""
     return {
-        fold(word.strip()): int(value)
+        normalize(word.strip()): int(value)
         for language in languages().values()
         for value, words in language.tables.get(table, {}).items()
         for word in words.split(",")
@@ -51,8 +51,8 @@ def listed(table: str, key: str) -> tuple[str, ...]:
 
 
 def any_of(words: tuple[str, ...] | dict[str, int]) -> str:
-    """A pattern for any of these words in folded text, the longest first."""
-    escaped = (re.escape(fold(word)).replace(r"\ ", "[ -]") for word in sorted(words, key=len, reverse=True))
+    """A pattern for any of these words in normalized text, the longest first."""
+    escaped = (re.escape(normalize(word)).replace(r"\ ", "[ -]") for word in sorted(words, key=len, reverse=True))
     return f"(?:{'|'.join(escaped)})"
 
 

@@ -23,7 +23,7 @@ def anchor_named(passage: Passage) -> Anchor | None:
 
 
 def _event_at(words: Passage, start: int) -> Anchor | None:
-    stop = _STOP.search(words.folded, start + 2)
+    stop = _STOP.search(words.normalized, start + 2)
     ends = [tag.start for tag in words.find(Cue.ANCHOR_END) if tag.start > start]
     end = min([start + _LONGEST_EVENT, *ends, *([stop.start()] if stop else [])])
     tags = [tag for tag in words.longest(*_EVENTS, Cue.PURCHASE_NOUN) if tag.end > start and tag.start < end]

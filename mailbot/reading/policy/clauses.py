@@ -29,10 +29,14 @@ class Clause:
 def clause_around(sentence: Passage, value: Span, values: Sequence[Span]) -> Clause:
     """`values` are all the sentence's durations or dates: no two of them share a clause if a comma can part them."""
     start, end = 0, len(sentence.text)
-    breaks = [match.start() for match in _HARD_BREAK.finditer(sentence.folded) if _parts_two_topics(sentence, match)]
+    breaks = [
+        match.start() for match in _HARD_BREAK.finditer(sentence.normalized) if _parts_two_topics(sentence, match)
+    ]
     breaks += [tag.start for tag in sentence.find(Cue.CLAUSE_BREAK, unless=(Cue.UNTIL,))]
-    breaks += [join.start() for join in _JOIN.finditer(sentence.folded) if _starts_on_returns(sentence, join, value)]
-    for bracket in _BRACKET.finditer(sentence.folded):
+    breaks += [
+        join.start() for join in _JOIN.finditer(sentence.normalized) if _starts_on_returns(sentence, join, value)
+    ]
+    for bracket in _BRACKET.finditer(sentence.normalized):
         inside = [other for other in values if bracket.start() < other.start < bracket.end()]
         if value in inside and len(values) > 1:
             breaks += bracket.span()
@@ -66,7 +70,7 @@ def _starts_on_returns(sentence: Passage, join: re.Match[str], value: Span) -> b
 
 
 def _soft_break(sentence: Passage, start: int, end: int) -> int:
-    comma = sentence.folded.find(",", start, end)
+    comma = sentence.normalized.find(",", start, end)
     joins = [tag.start for tag in sentence.find(Cue.AND, Cue.OR) if start <= tag.start < end]
     if comma >= 0 or joins:
         return comma if comma >= 0 else joins[-1]

@@ -22,7 +22,7 @@ def final_sale_in(sentence: Passage, items: list[Passage]) -> str | None:
     elif sentence.has(Cue.ALL_SALES_FINAL):
         applies = not is_about_some and not sentence.has(Cue.CATEGORY, Cue.ELECTRONICS, Cue.GIFT_CARD)
     else:
-        is_named = bool(items) and all(item.folded in sentence.folded for item in items)
+        is_named = bool(items) and all(item.normalized in sentence.normalized for item in items)
         applies = is_named or (
             sentence.is_only(Cue.FINAL_SALE) and len(items) < 2 and bool(sentence.find(Cue.FINAL_SALE)[1:])
         )

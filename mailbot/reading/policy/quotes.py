@@ -15,7 +15,7 @@ _EDGES = " \t,;:-–—|•·*(<"
 def quote_around(sentence: Passage, start: int, end: int) -> str:
     """As much of the sentence as fits around the span, short of any link, mail address or long number."""
     first, last = 0, len(sentence.text)
-    for personal in _PERSONAL.finditer(sentence.folded):
+    for personal in _PERSONAL.finditer(sentence.normalized):
         if personal.end() <= start:
             first = personal.end()
         elif personal.start() >= end:

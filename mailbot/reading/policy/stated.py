@@ -25,7 +25,7 @@ _MOST_STATEMENTS = 50
 
 
 @dataclass
-class Terms:
+class StatedPolicy:
     offers: list[Offer] = field(default_factory=list)
     last_days: list[tuple[Line, LastDay]] = field(default_factory=list)
     drop_off_windows: list[Window] = field(default_factory=list)
@@ -33,30 +33,30 @@ class Terms:
     open_passage: str | None = None  # speaks of returns beside a duration or a date, but was not understood
 
 
-def read_terms(
+def read_policy(
     lines: list[Line], items: list[Passage], sent_on: date, day_first: bool | None, *, in_approval: bool
-) -> Terms:
-    terms = Terms()
+) -> StatedPolicy:
+    policy = StatedPolicy()
     sentences = list(_sentences(lines if in_approval else _near_the_topic(lines)))
     for index, (line, sentence) in enumerate(sentences):
         before = sentences[index - 1][1] if index else None
         after = sentences[index + 1][1] if index + 1 < len(sentences) else None
-        terms.final_sale_quote = terms.final_sale_quote or final_sale_in(sentence, items)
+        policy.final_sale_quote = policy.final_sale_quote or final_sale_in(sentence, items)
         if not (in_approval or sentence.has(*_TOPICS) or (before and before.has(*_TOPICS))):
             continue
-        if len(terms.offers) + len(terms.last_days) + len(terms.drop_off_windows) >= _MOST_STATEMENTS:
+        if len(policy.offers) + len(policy.last_days) + len(policy.drop_off_windows) >= _MOST_STATEMENTS:
             break
         stated = list(last_days_in(sentence, before, sent_on, day_first, in_approval=in_approval))
         drop_off = list(drop_off_windows_in(sentence)) if in_approval and not stated else []
-        terms.drop_off_windows += drop_off
-        terms.offers += [
+        policy.drop_off_windows += drop_off
+        policy.offers += [
             offer for offer in offers_in(sentence, before, after) if all(offer.window.days != w.days for w in drop_off)
         ]
-        terms.last_days += [(line, last_day) for last_day in stated]
-        terms.open_passage = terms.open_passage or _open_passage(sentence)
-    if terms.offers or terms.last_days or terms.drop_off_windows or terms.final_sale_quote:
-        terms.open_passage = None
-    return terms
+        policy.last_days += [(line, last_day) for last_day in stated]
+        policy.open_passage = policy.open_passage or _open_passage(sentence)
+    if policy.offers or policy.last_days or policy.drop_off_windows or policy.final_sale_quote:
+        policy.open_passage = None
+    return policy
 
 
 def _near_the_topic(lines: list[Line]) -> list[Line]:

@@ -28,23 +28,23 @@ class Offer:
     """A window, with the words that say whom and what it is for."""
 
     window: Window
-    terms: Passage
+    policy: Passage
 
     @property
     def is_for_other_buyers(self) -> bool:
-        return self.terms.has(Cue.OTHER_BUYERS) and not self.terms.has(Cue.ONLINE)
+        return self.policy.has(Cue.OTHER_BUYERS) and not self.policy.has(Cue.ONLINE)
 
     @property
     def is_for_a_category(self) -> bool:
-        categories = self.terms.find(Cue.CATEGORY, Cue.ELECTRONICS, unless=(Cue.GENERAL,))
-        exception = next((tag.start for tag in self.terms.find(Cue.EXCEPT)), len(self.terms.text))
+        categories = self.policy.find(Cue.CATEGORY, Cue.ELECTRONICS, unless=(Cue.GENERAL,))
+        exception = next((tag.start for tag in self.policy.find(Cue.EXCEPT)), len(self.policy.text))
         return any(tag.start < exception for tag in categories)
 
     def covers(self, item: Passage) -> bool:
-        if self.terms.has(Cue.ELECTRONICS) and item.has(Cue.ELECTRONIC):
+        if self.policy.has(Cue.ELECTRONICS) and item.has(Cue.ELECTRONIC):
             return True
-        named = (self.terms.words_of(tag) for tag in self.terms.find(Cue.CATEGORY, Cue.ELECTRONICS))
-        return any(words.removesuffix("s") in item.folded for words in named)
+        named = (self.policy.words_of(tag) for tag in self.policy.find(Cue.CATEGORY, Cue.ELECTRONICS))
+        return any(words.removesuffix("s") in item.normalized for words in named)
 
 
 def offers_in(sentence: Passage, before: Passage | None, after: Passage | None) -> Iterator[Offer]:
@@ -122,7 +122,7 @@ def _is_statutory(clause: Clause, before: Passage | None) -> bool:
 def applicable(offers: list[Offer], items: list[Passage]) -> tuple[Window, ...]:
     """The windows that may apply to this online order. Of those, the card takes the shortest."""
     offers = [offer for offer in offers if not offer.is_for_other_buyers]
-    offers = [offer for offer in offers if not offer.terms.has(Cue.CREDIT_ONLY)] or offers
+    offers = [offer for offer in offers if not offer.policy.has(Cue.CREDIT_ONLY)] or offers
     general = [offer for offer in offers if not offer.is_for_a_category]
     if any(not offer.window.statutory for offer in general):
         offers = [offer for offer in offers if offer in general or any(map(offer.covers, items))]

@@ -6,9 +6,9 @@ from datetime import date
 from mailbot.accounts.account import Account
 from mailbot.domain.card import Card
 from mailbot.domain.decision import Action
-from mailbot.views.card import CardView, Reply
+from mailbot.views.card import Button, CardView
 from mailbot.web.sidebar.highlight import QuotePart, highlighted
-from mailbot.web.sidebar.lists import Row, row_of
+from mailbot.web.sidebar.lists import ListRow, row_of
 from mailbot.wording import full_day
 
 _LINK_LABELS = {"Original mail": "View email"}
@@ -28,7 +28,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Link:
+class DetailLink:
     label: str
     url: str | None
     host: str | None = None
@@ -36,7 +36,7 @@ class Link:
 
 @dataclass(frozen=True)
 class Detail:
-    row: Row
+    row: ListRow
     code: str
     today: date
     last_day: date | None
@@ -45,11 +45,11 @@ class Detail:
     reasons: list[str]
     timeline: list[Step]
     facts: dict[str, tuple[str, ...]]
-    links: list[Link]
-    mails: list[Link]
+    links: list[DetailLink]
+    mails: list[DetailLink]
     note: str | None
-    buttons: list[Reply]
-    undo: Reply | None
+    buttons: list[Button]
+    undo: Button | None
     asks_delivery: bool
     asks_window: bool
     is_being_checked: bool
@@ -71,8 +71,8 @@ def detail_of(account: Account, card: Card, today: date) -> Detail:
         reasons=[basis, *by_model, *card.caveats],
         timeline=[Step(full_day(event.day, today), event.what, event.day > today) for event in card.timeline],
         facts=_facts(card),
-        links=[Link(_LINK_LABELS.get(link.label, link.label), link.url, link.host) for link in view.links],
-        mails=[Link(*mail) for mail in view.mails],
+        links=[DetailLink(_LINK_LABELS.get(link.label, link.label), link.url, link.host) for link in view.links],
+        mails=[DetailLink(*mail) for mail in view.mails],
         note=card.notes,
         buttons=view.replies,
         undo=_undo(account, card),
@@ -91,7 +91,7 @@ def _facts(card: Card) -> dict[str, tuple[str, ...]]:
     return {label: values for label, values in facts.items() if values}
 
 
-def _undo(account: Account, card: Card) -> Reply | None:
+def _undo(account: Account, card: Card) -> Button | None:
     refs = {*card.refs, *card.source_email_ids}
     actions = [decision.action for decision in account.ledger.decisions() if not refs.isdisjoint(decision.refs)]
-    return Reply(f"Undo “{_UNDO_LABELS.get(actions[-1], actions[-1])}”", f"undo {card.code}") if actions else None
+    return Button(f"Undo “{_UNDO_LABELS.get(actions[-1], actions[-1])}”", f"undo {card.code}") if actions else None

@@ -5,7 +5,7 @@ from datetime import date
 
 from mailbot.accounts.account import Account
 from mailbot.commands.shop_names import shop_in
-from mailbot.digest.contents import MAY_HAVE_CLOSED_DAYS, is_on_its_eve
+from mailbot.digest.contents import MAY_HAVE_CLOSED_DAYS, closes_by_tomorrow
 from mailbot.domain.card import Card, Status
 from mailbot.domain.decision import Decision, preferences_from
 from mailbot.domain.shop import shop_handle
@@ -19,7 +19,7 @@ _EXPIRING, _ACTIVE, _LAPSED, _AWAITED = _HEADINGS = ("Expiring soon", "Active", 
 
 
 @dataclass(frozen=True)
-class Row:
+class ListRow:
     key: str
     title: str
     shop: str
@@ -34,7 +34,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Section:
+class ListSection:
     heading: str
     keys: list[str]
 
@@ -49,8 +49,8 @@ class Rule:
 @dataclass(frozen=True)
 class Lists:
     returnable: str
-    sections: list[Section]
-    rows: list[Row]  # newest purchase first
+    sections: list[ListSection]
+    rows: list[ListRow]  # newest purchase first
     rules: list[Rule]
     decisions: int  # when it changes, an Undo on offer would take back something else
 
@@ -63,16 +63,16 @@ def lists_of(account: Account, today: date) -> Lists:
             keys[heading].append(card.order_key)
     return Lists(
         returnable=sums_text(totals_of(cards).returnable),
-        sections=[Section(*section) for section in keys.items() if section[1]],
+        sections=[ListSection(*section) for section in keys.items() if section[1]],
         rows=[row_of(card, today) for card in cards],
         rules=[_rule(decision) for decision in preferences_from(decisions).policies.values()],
         decisions=len(decisions),
     )
 
 
-def row_of(card: Card, today: date) -> Row:
+def row_of(card: Card, today: date) -> ListRow:
     view = CardView(None, card, today)
-    return Row(
+    return ListRow(
         key=card.order_key,
         title=view.title,
         shop=view.shop,
@@ -88,7 +88,7 @@ def row_of(card: Card, today: date) -> Row:
 
 
 def _heading_for(card: Card, today: date) -> str | None:
-    if card.status is Status.EXPIRING_SOON or is_on_its_eve(card, today):
+    if card.status is Status.EXPIRING_SOON or closes_by_tomorrow(card, today):
         return _EXPIRING
     if card.is_open and card.return_by_date:
         return _ACTIVE

@@ -8,14 +8,14 @@ from mailbot.web.guard import Caller
 from mailbot.web.search import one_card
 from mailbot.web.sidebar.detail import Detail, detail_of
 from mailbot.web.sidebar.lists import Lists, lists_of
-from mailbot.web.sidebar.summary import Glance, glance_at
+from mailbot.web.sidebar.summary import Summary, summary_at
 
 routes = APIRouter(prefix="/api/sidebar", include_in_schema=False)
 
 
-@routes.get("/glance")
-def show_glance(account: Caller) -> Glance:
-    return glance_at(account, datetime.now(UTC))
+@routes.get("/summary")
+def show_summary(account: Caller) -> Summary:
+    return summary_at(account, datetime.now(UTC))
 
 
 @routes.get("/lists")

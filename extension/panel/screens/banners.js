@@ -3,18 +3,18 @@
 import { element, sentence } from "../dom.js";
 import { backLink, heading } from "./parts.js";
 
-/** @param {import("../feed.js").Feed} feed @returns {Notice | null} */
-export function noticeOf({ failure, glance }) {
-  if (!failure) return glance?.notice ?? null;
+/** @param {import("../feed.js").Feed} feed @returns {Banner | null} */
+export function bannerOf({ failure, summary }) {
+  if (!failure) return summary?.banner ?? null;
   const title = failure.isOffline ? "The worker is offline" : "The worker could not answer";
   return { title, text: `${failure.message} The sidebar reconnects by itself.`, is_fault: true };
 }
 
-/** @param {Notice | null} notice */
-export function noticeBox(notice) {
-  if (!notice) return null;
-  const text = element("p", {}, ...sentence(notice.text));
-  return element("div", notice.is_fault ? "notice now" : "notice soon", element("strong", {}, notice.title), text);
+/** @param {Banner | null} banner */
+export function bannerBox(banner) {
+  if (!banner) return null;
+  const text = element("p", {}, ...sentence(banner.text));
+  return element("div", banner.is_fault ? "banner now" : "banner soon", element("strong", {}, banner.title), text);
 }
 
 /** @param {boolean} hasFailed @param {string | null} back */

@@ -3,8 +3,17 @@
 from datetime import date
 from decimal import Decimal
 
+from mailbot.domain.item import LineItem
 from mailbot.domain.policy import LastDay, Window
 from mailbot.domain.value import Value
+
+
+class Charges(Value):
+    """What lies between the items' amounts and the total. Each is positive, or None if the mail shows none."""
+
+    discount: Decimal | None = None  # on the whole order's goods, not yet taken off the items' amounts
+    tax: Decimal | None = None  # only if it was added; None where prices include it
+    postage: Decimal | None = None  # after any discount on it
 
 
 class Notice(Value):
@@ -13,8 +22,9 @@ class Notice(Value):
     order_id: str | None = None
     tracking_numbers: tuple[str, ...] = ()
     return_tracking_numbers: tuple[str, ...] = ()  # labels for the way back, never the order's parcels
-    items: tuple[str, ...] = ()  # in a cancellation, return or refund: the items concerned
+    items: tuple[LineItem, ...] = ()  # in a cancellation, return or refund: the items concerned
     amount: Decimal | None = None  # the order's total as placed
+    charges: Charges = Charges()
     currency: str | None = None
     purchase_date: date | None = None  # stated, or a confirmation's own day
     ship_date: date | None = None  # only when this mail says that the parcel has left
@@ -33,3 +43,7 @@ class Notice(Value):
     handed_over: bool = False  # the return was dropped off or received, not only requested
     refund_amount: Decimal | None = None
     by_model: bool = False
+
+    @property
+    def item_names(self) -> tuple[str, ...]:
+        return tuple(item.name for item in self.items)

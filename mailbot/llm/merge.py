@@ -1,5 +1,6 @@
 """A reading with a checked answer worked in. The answer fills gaps; it never replaces what the rules found."""
 
+from mailbot.domain.item import LineItem
 from mailbot.domain.notice import Notice
 from mailbot.domain.reading import Facts, MailType, Outcome, Reading
 from mailbot.llm.checking import Proven, check
@@ -46,7 +47,7 @@ def _with_fields(notice: Notice, proven: Proven, document: Document, facts: Fact
     if proven.order_id and not notice.order_id:
         found["order_id"] = proven.order_id
     if proven.item and not notice.items:
-        found["items"] = (proven.item,)
+        found["items"] = (LineItem(name=proven.item),)
     if proven.total and notice.amount is None:
         written = next(money for line in document.lines for money in line.money if money.amount == proven.total)
         found |= {"amount": proven.total, "currency": currency_of(written, document, facts.merchant_domain)}

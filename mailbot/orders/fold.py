@@ -132,7 +132,7 @@ def _items(ranked: list[Source]) -> tuple[str, ...]:
     """The confirmation's list, or without one all that the parcels held."""
     items: list[str] = []
     for source in ranked:
-        items += [item for item in source.notice.items if not any(same_item(item, seen) for seen in items)]
+        items += [item for item in source.notice.item_names if not any(same_item(item, seen) for seen in items)]
         if items and source.facts.type is MailType.CONFIRMATION:
             break
     return tuple(items)

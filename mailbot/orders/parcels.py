@@ -20,14 +20,14 @@ class _ParcelNotices:
     def parcel(self) -> Parcel:
         return Parcel(
             tracking_number=self.tracking_number,
-            items=next((notice.items for notice in self.notices if notice.items), ()),
+            items=next((notice.item_names for notice in self.notices if notice.item_names), ()),
             ship_date=_earliest(notice.ship_date for notice in self.notices if not notice.in_transit),
             in_transit_on=_earliest(notice.ship_date for notice in self.notices if notice.in_transit),
             delivery_date=_earliest(notice.delivery_date for notice in self.notices),
         )
 
     def shares_an_item(self, notice: Notice) -> bool:
-        return any(same_item(a, b) for seen in self.notices for a in seen.items for b in notice.items)
+        return any(same_item(a, b) for seen in self.notices for a in seen.item_names for b in notice.item_names)
 
 
 def same_item(one: str, other: str) -> bool:
@@ -64,7 +64,7 @@ def _earliest(days: Iterable[date | None]) -> date | None:
 
 def _holds_other_items(notice: Notice, known: list[_ParcelNotices]) -> bool:
     """Whether the notice is plainly about a parcel that is none of these."""
-    return bool(notice.items) and all(each.parcel().items and not each.shares_an_item(notice) for each in known)
+    return bool(notice.item_names) and all(each.parcel().items and not each.shares_an_item(notice) for each in known)
 
 
 def _place_shipment(notice: Notice, known: list[_ParcelNotices]) -> None:

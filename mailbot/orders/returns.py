@@ -49,7 +49,7 @@ def _total(refunds: list[Notice]) -> Decimal | None:
     distinct: list[Notice] = []
     for refund in refunds:
         twins = [seen for seen in distinct if seen.refund_amount == refund.refund_amount]
-        if all(seen.items and refund.items and seen.items != refund.items for seen in twins):
+        if all(seen.item_names and refund.item_names and seen.item_names != refund.item_names for seen in twins):
             distinct.append(refund)
     sums = [refund.refund_amount for refund in distinct if refund.refund_amount]
     return sum(sums, Decimal()) if sums else None
@@ -58,7 +58,7 @@ def _total(refunds: list[Notice]) -> Decimal | None:
 def _names_every_item(sources: list[Source], items: tuple[str, ...]) -> bool:
     named: list[str] = []
     for source in sources:
-        named += [item for item in source.notice.items if not any(same_item(item, seen) for seen in named)]
+        named += [item for item in source.notice.item_names if not any(same_item(item, seen) for seen in named)]
     return bool(named) and len(named) >= len(items)
 
 
@@ -68,13 +68,17 @@ def _covers_everything(sources: list[Source], items: tuple[str, ...]) -> bool:
         return True
     if any(notice.in_part for notice in notices):
         # Parts can add up to the whole, but one mail that says "part" is believed.
-        return len(items) > 1 and len({m.items for m in notices if m.items}) > 1 and _names_every_item(sources, items)
-    return _names_every_item(sources, items) if any(notice.items for notice in notices) else bool(notices)
+        return (
+            len(items) > 1
+            and len({m.item_names for m in notices if m.item_names}) > 1
+            and _names_every_item(sources, items)
+        )
+    return _names_every_item(sources, items) if any(notice.item_names for notice in notices) else bool(notices)
 
 
 def _answers_partial_request(handed_over: list[Source], returns: list[Source], items: tuple[str, ...]) -> bool:
     """A bare "we have your return" is about whatever the request named."""
-    is_bare = not any(source.notice.in_full or source.notice.items for source in handed_over)
+    is_bare = not any(source.notice.in_full or source.notice.item_names for source in handed_over)
     return is_bare and not _covers_everything(returns, items)
 
 

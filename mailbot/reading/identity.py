@@ -24,7 +24,9 @@ def broken_mail_id(raw: bytes) -> str:
 
 def fingerprint(document: Document, domain: str, notices: tuple[Notice, ...]) -> str:
     """From what the mail says, since a forward keeps neither the headers nor the layout of its original."""
-    said = [f"{notice.order_id} {notice.tracking_numbers} {notice.amount} {notice.items[:1]}" for notice in notices]
+    said = [
+        f"{notice.order_id} {notice.tracking_numbers} {notice.amount} {notice.item_names[:1]}" for notice in notices
+    ]
     return _digest(domain, str(document.sent_on), *map(letters_and_digits, [document.subject, *said]))
 
 

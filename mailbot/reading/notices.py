@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from mailbot.domain.item import LineItem
 from mailbot.domain.notice import Notice
 from mailbot.domain.reading import MailType
 from mailbot.reading.classification import Classification
@@ -53,7 +54,7 @@ def _order(found: Extraction, section: Section) -> Notice:
         order_id=section.order_id,
         tracking_numbers=tuple(outbound),
         return_tracking_numbers=tuple(each.number for each in section.tracked if each.number not in outbound),
-        items=tuple(name.text for name in [name for name in names if not is_not_goods(name)] or names),
+        items=tuple(LineItem(name=name.text) for name in [name for name in names if not is_not_goods(name)] or names),
         purchase_date=found.timeline.ordered(lines + document.progress, is_confirmation=kind is MailType.CONFIRMATION),
         preorder=kind is MailType.CONFIRMATION and Cue.PREORDER in document.cues,
         more_to_come=kind not in REVERSALS and Cue.MORE_TO_COME in document.cues,

@@ -58,7 +58,7 @@ def test_mail_that_names_no_start_takes_the_catalogs():
 
 
 def test_every_shipped_category_can_be_recognised():
-    known = tomllib.loads((Path(mailbot.orders.__file__).parent / "data/categories.toml").read_text())
+    known = tomllib.loads((Path(mailbot.orders.__file__).parent / "deadlines/data/categories.toml").read_text())
     used = {name for policy in SHIPPED.catalog.by_domain.values() for name in policy.shorter}
     assert used - set(known) == {"burberry"}  # a brand, recognised by its own name
 

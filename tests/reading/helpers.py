@@ -18,7 +18,7 @@ def reading_of(subject, text, **options):
     return read(mails.mail(subject, text, **{"on": SENT} | options))
 
 
-def mention_of(subject, text, **options):
+def notice_of(subject, text, **options):
     reading = reading_of(subject, text, **options)
     assert reading.facts, reading.reason
     (notice,) = reading.facts.notices
@@ -26,7 +26,7 @@ def mention_of(subject, text, **options):
 
 
 def said_in_confirmation(sentence):
-    return mention_of("Order #48213 confirmed", RECEIPT + sentence)
+    return notice_of("Order #48213 confirmed", RECEIPT + sentence)
 
 
 def table(*rows):

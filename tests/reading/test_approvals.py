@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.reading.helpers import mention_of, reading_of
+from tests.reading.helpers import notice_of, reading_of
 
 APPROVED = "Your return is approved"
 
 
 def approval(text, subject=APPROVED):
-    return mention_of(subject, f"Order #48213\n{text}")
+    return notice_of(subject, f"Order #48213\n{text}")
 
 
 @pytest.mark.parametrize(

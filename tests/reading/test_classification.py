@@ -4,7 +4,7 @@ import pytest
 
 from mailbot.domain.reading import Outcome
 from tests.mails import TRACKING
-from tests.reading.helpers import RECEIPT, mention_of, reading_of
+from tests.reading.helpers import RECEIPT, notice_of, reading_of
 
 SENT = date(2026, 3, 2)
 
@@ -52,7 +52,7 @@ def test_only_asserted_news_counts(sentence, kind, shipped):
     ],
 )
 def test_a_delivery_has_the_day_that_the_mail_states(sentence, day):
-    assert str(mention_of("News of order #48213", sentence).delivery_date) == day
+    assert str(notice_of("News of order #48213", sentence).delivery_date) == day
 
 
 def test_a_progress_bar_and_an_estimate_are_no_news():
@@ -72,8 +72,8 @@ def test_a_locker_notice_is_no_delivery_return_refund_or_deadline_and_its_code_i
 
 
 def test_a_requested_return_keeps_its_drop_off_day_and_a_received_one_is_handed_over():
-    requested = mention_of("Your return for order #48213", "We approved your return. Drop it off by March 12.")
-    received = mention_of("Your return for order #48213", "We have received your return.")
+    requested = notice_of("Your return for order #48213", "We approved your return. Drop it off by March 12.")
+    received = notice_of("Your return for order #48213", "We have received your return.")
     assert (requested.handed_over, requested.last_days[0].day) == (False, date(2026, 3, 12))
     assert received.handed_over
 
@@ -85,7 +85,7 @@ def test_a_free_replacement_is_neither_a_return_nor_a_refund():
 
 def test_a_prepaid_return_label_is_not_the_orders_parcel():
     text = f"Tracking number: {TRACKING}\nPrepaid return label: 1Z999AA10123456999"
-    notice = mention_of("Order #48213 has shipped", text)
+    notice = notice_of("Order #48213 has shipped", text)
     assert (notice.tracking_numbers, notice.return_tracking_numbers) == ((TRACKING,), ("1Z999AA10123456999",))
 
 
@@ -111,7 +111,7 @@ def test_what_is_no_purchase_of_goods_is_ignored(subject, text):
 
 @pytest.mark.parametrize("item", ["Flight jacket", "Pizza oven", "Gift card holder", "Coffee beans grinder"])
 def test_a_word_in_a_products_name_does_not_rule_it_out(item):
-    assert mention_of("Order #48213 confirmed", RECEIPT.replace("Wool jacket", item)).items == (item,)
+    assert notice_of("Order #48213 confirmed", RECEIPT.replace("Wool jacket", item)).item_names == (item,)
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_the_bots_own_mail_is_ignored():
     ],
 )
 def test_an_approved_return_has_its_drop_off_date_however_it_is_worded(subject, text):
-    notice = mention_of(subject, text)
+    notice = notice_of(subject, text)
     assert ([str(stated.day) for stated in notice.last_days], notice.handed_over) == (["2026-03-14"], False)
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from tests.mails import TRACKING
-from tests.reading.helpers import RECEIPT, mention_of, reading_of, table
+from tests.reading.helpers import RECEIPT, notice_of, reading_of, table
 
 THANKS = "Thank you for your order!\n\n"
 
@@ -24,7 +24,7 @@ THANKS = "Thank you for your order!\n\n"
     ],
 )
 def test_an_order_id_needs_its_label(text, order_id):
-    assert mention_of("Thank you for your order", THANKS + text).order_id == order_id
+    assert notice_of("Thank you for your order", THANKS + text).order_id == order_id
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_an_order_id_needs_its_label(text, order_id):
     ],
 )
 def test_a_number_is_a_tracking_number_only_beside_a_label_or_a_carrier(text, numbers):
-    assert mention_of("Order #482130991204 has shipped", text).tracking_numbers == numbers
+    assert notice_of("Order #482130991204 has shipped", text).tracking_numbers == numbers
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_a_number_is_a_tracking_number_only_beside_a_label_or_a_carrier(text, nu
     ],
 )
 def test_the_amount_is_the_total_before_gift_cards(text, amount, currency):
-    notice = mention_of("Order #48213 confirmed", THANKS + text)
+    notice = notice_of("Order #48213 confirmed", THANKS + text)
     assert (notice.amount, notice.currency) == (Decimal(amount), currency)
 
 
@@ -70,20 +70,20 @@ def test_items_are_what_was_bought_not_variants_hidden_text_or_adverts():
         ["You might also like"],
         ["Canvas tote", "$19.00"],
     )
-    notice = mention_of("Order #48213 confirmed", "View this mail in a browser.", html=html)
-    assert (notice.items, notice.amount) == (("Alpspitz 3L", "Camp Socks"), Decimal("116.50"))
+    notice = notice_of("Order #48213 confirmed", "View this mail in a browser.", html=html)
+    assert (notice.item_names, notice.amount) == (("Alpspitz 3L", "Camp Socks"), Decimal("116.50"))
 
 
 def test_a_value_under_its_column_heading_is_found():
     html = table(["Order date", "Order number"], ["February 27, 2026", "48213"])
-    notice = mention_of("Your order has shipped", "", html=html)
+    notice = notice_of("Your order has shipped", "", html=html)
     assert (notice.order_id, notice.purchase_date) == ("48213", date(2026, 2, 27))
 
 
 def test_each_order_of_a_mail_has_its_own_items_and_total():
     text = THANKS + "Order #1041\nDesk lamp x 1  $30.00\nTotal: $30.00\n\nOrder #1042\nMug x 1  $9.00\nTotal: $9.00"
     notices = reading_of("Your orders are confirmed", text).facts.notices
-    assert [(each.order_id, each.items, each.amount) for each in notices] == [
+    assert [(each.order_id, each.item_names, each.amount) for each in notices] == [
         ("1041", ("Desk lamp",), 30),
         ("1042", ("Mug",), 9),
     ]
@@ -99,15 +99,15 @@ def test_schema_org_markup_is_read():
         "acceptedOffer": {"@type": "Offer", "itemOffered": {"@type": "Product", "name": "Alpspitz"}},
     }
     html = f'<script type="application/ld+json">{json.dumps(order)}</script><p>Thanks for your order!</p>'
-    notice = mention_of("All set", "", html=html)
-    assert (notice.order_id, notice.items, notice.amount) == ("A-77", ("Alpspitz",), Decimal("59.50"))
+    notice = notice_of("All set", "", html=html)
+    assert (notice.order_id, notice.item_names, notice.amount) == ("A-77", ("Alpspitz",), Decimal("59.50"))
 
 
 @pytest.mark.parametrize(("scheme", "is_kept"), [("https://", True), ("http://", False), ("javascript://", False)])
 def test_only_https_links_are_kept(scheme, is_kept):
     returns, tracking = f"{scheme}aldergoods.example/returns", f"{scheme}aldergoods.example/t/1"
     html = f'<p><a href="{tracking}">Track your parcel</a></p><p><a href="{returns}">Start a return</a></p>'
-    notice = mention_of("Order #48213 has shipped", "", html=html)
+    notice = notice_of("Order #48213 has shipped", "", html=html)
     assert (notice.return_portal_link, notice.tracking_link) == ((returns, tracking) if is_kept else (None, None))
 
 
@@ -119,7 +119,7 @@ def test_a_carriers_notice_has_one_mention_for_each_parcel():
 
 
 def test_a_preorder_is_marked():
-    assert mention_of("Pre-order #48213 confirmed", RECEIPT).preorder
+    assert notice_of("Pre-order #48213 confirmed", RECEIPT).preorder
 
 
 @pytest.mark.parametrize(
@@ -136,9 +136,9 @@ def test_a_preorder_is_marked():
     ],
 )
 def test_an_item_is_named_without_its_count_code_or_price(rows, item):
-    assert mention_of("Order #48213 confirmed", f"Thank you for your order!\n\n{rows}\n").items == (item,)
+    assert notice_of("Order #48213 confirmed", f"Thank you for your order!\n\n{rows}\n").item_names == (item,)
 
 
 def test_a_progress_bar_gives_the_order_date():
     text = "Your order has shipped.\n\nOrdered\non Feb 26\nShipped\non Mar 2\nDelivered\n\nOrder #48213"
-    assert str(mention_of("On its way", text).purchase_date) == "2026-02-26"
+    assert str(notice_of("On its way", text).purchase_date) == "2026-02-26"

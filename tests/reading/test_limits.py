@@ -94,7 +94,7 @@ def check(raw, caplog):
     for notice in found.reading.facts.notices if found.reading.facts else ():
         quotes = [each.quote for each in notice.windows + notice.last_days] + [notice.final_sale_quote or ""]
         assert all(quote in collapse(found.document.text) and len(quote) <= 300 for quote in quotes)
-        assert not any(ord(character) < 32 for name in notice.items for character in name)
+        assert not any(ord(character) < 32 for name in notice.item_names for character in name)
 
 
 @with_a_log

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from tests.reading.helpers import RECEIPT, mention_of, reading_of, said_in_confirmation, table
+from tests.reading.helpers import RECEIPT, notice_of, reading_of, said_in_confirmation, table
 
 
 @pytest.mark.parametrize(
@@ -102,13 +102,13 @@ def test_final_sale_said_of_this_order_is_quoted(sentence):
 
 def test_one_final_sale_item_of_two_leaves_the_order_returnable():
     rows = [["Wool jacket<br>Final sale item", "$90.00"], ["Silk scarf", "$30.00"], ["Total", "$120.00"]]
-    assert not mention_of("Order #48213 confirmed", "", html=table(*rows)).final_sale_quote
-    assert mention_of("Order #48213 confirmed", "", html=table(rows[0], rows[2])).final_sale_quote
+    assert not notice_of("Order #48213 confirmed", "", html=table(*rows)).final_sale_quote
+    assert notice_of("Order #48213 confirmed", "", html=table(rows[0], rows[2])).final_sale_quote
 
 
 def test_a_shorter_window_for_the_kind_of_item_bought_is_kept():
     policy = "Electronics must be returned within 15 days. Everything else can be returned within 90 days."
-    notice = mention_of("Order #48213 confirmed", RECEIPT.replace("Wool jacket", "Wireless headphones") + policy)
+    notice = notice_of("Order #48213 confirmed", RECEIPT.replace("Wool jacket", "Wireless headphones") + policy)
     assert [window.days for window in notice.windows] == [15, 90]
 
 
@@ -123,7 +123,7 @@ def test_a_last_day_keeps_its_purchase_period():
 
 
 def test_with_no_sign_of_the_order_of_day_and_month_the_earlier_reading_counts():
-    (stated,) = mention_of("Order #48213 confirmed", "Thank you for your order!\nReturn by 04/05/2026.").last_days
+    (stated,) = notice_of("Order #48213 confirmed", "Thank you for your order!\nReturn by 04/05/2026.").last_days
     assert stated.day == date(2026, 4, 5)
 
 

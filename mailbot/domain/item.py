@@ -1,0 +1,23 @@
+"""One row of an order."""
+
+from decimal import Decimal
+
+from pydantic import model_validator
+
+from mailbot.domain.value import Value
+
+
+class LineItem(Value):
+    """Two sizes of one shirt are two items, and so are two like rows. What cannot be read is None."""
+
+    name: str
+    variant: str | None = None  # size, colour
+    quantity: int | None = None
+    amount: Decimal | None = None  # the line's total, after its own discount but not the order's
+    final_sale: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: object) -> object:
+        """Release 0.1.0 stored an item as its name."""
+        return {"name": value} if isinstance(value, str) else value

@@ -24,10 +24,12 @@ class Action(StrEnum):
     MERGE = "merge"  # `refs` holds both cards'
     ADD = "add"  # `purchase`, under one new ref; `day` is its last day, if given
     # About `shop`:
-    POLICY = "policy"  # `days`, from `starts`
+    POLICY = "policy"  # `days`, from `starts`; `text` is the quote, if they were read from a pasted page
     FORGET_POLICY = "forget_policy"
     IGNORE = "ignore"
     UNIGNORE = "unignore"
+    # About every shop:
+    DEFAULT_WINDOW = "default_window"  # `days`, from `starts`; no `days` forgets it
     # About the digest:
     PAUSE = "pause"
     RESUME = "resume"
@@ -42,6 +44,7 @@ class Purchase(Value):
     item: str
     amount: Decimal | None = None
     currency: str | None = None
+    bought_on: date | None = None  # else the day that it was added
 
 
 class Decision(Value):
@@ -64,6 +67,7 @@ class Preferences:
 
     policies: dict[str, Decision] = field(default_factory=dict)  # by shop handle
     ignored: dict[str, Decision] = field(default_factory=dict)
+    default_window: Decision | None = None  # goes before MAILBOT_DEFAULT_WINDOW_DAYS
     paused: bool = False
     digest_time: time | None = None
 
@@ -82,6 +86,8 @@ def preferences_from(decisions: Iterable[Decision]) -> Preferences:
                 preferences.ignored[shop] = decision
             case Action.UNIGNORE:
                 preferences.ignored.pop(shop, None)
+            case Action.DEFAULT_WINDOW:
+                preferences.default_window = decision if decision.days else None
             case Action.PAUSE | Action.RESUME:
                 preferences.paused = decision.action is Action.PAUSE
             case Action.DIGEST_TIME:

@@ -38,6 +38,11 @@ class Notice(Value):
     final_sale_quote: str | None = None
     return_portal_link: str | None = None
     tracking_link: str | None = None
+    policy_link: str | None = None  # the shop's page about returns
+    support_address: str | None = None  # where the shop takes questions; never a no-reply address
+    custom_made: bool = False  # the mail says so of any of this order's goods
+    bought_in_store: bool = False
+    private_sellers: bool = False  # bought on a marketplace where anyone can sell
     in_part: bool = False  # the cancellation, return or refund says that it covers only a part
     in_full: bool = False  # it says that it covers everything; with neither, items and amounts decide
     handed_over: bool = False  # the return was dropped off or received, not only requested

@@ -34,3 +34,12 @@ class LastDay(Value):
     bought_from: date | None = None  # the purchase period that it is tied to
     bought_until: date | None = None
     by_model: bool = False
+
+
+class ShopTerms(Value):
+    """What one mail says about all of its shop's orders. Mail that makes no card can have them too."""
+
+    domain: str
+    sent_on: date  # in the user's time zone; for a forward, the original's
+    windows: tuple[Window, ...] = ()  # general ones: for no single item, category, seller, channel or promotion
+    announcements: tuple[LastDay, ...] = ()  # each with the start of its purchase period, its end, or both

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property
+from itertools import accumulate
 from zoneinfo import ZoneInfo
 
 from mailbot.reading import limits
@@ -16,6 +17,7 @@ from mailbot.reading.document.plain import plain_rows
 from mailbot.reading.document.rows import Hyperlink, Row, within_limits
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.normalizing import WORD
+from mailbot.reading.language.passage import ADDRESS
 from mailbot.reading.language.vocabulary import Language, languages
 
 _STUB_CHARACTERS = 150  # an HTML body shorter than this may only point to the plain one
@@ -99,13 +101,18 @@ def _body(mail: ParsedMessage) -> tuple[list[Row], Markup]:
     tree = parse_html(mail.html)
     markup = read_markup(tree) if "schema.org" in mail.html else Markup()
     rows = html_rows(tree)
-    if _length(rows) < _STUB_CHARACTERS and _length(plain := plain_rows(mail.plain)) > _length(rows) * 1.5:
+    if _is_a_stub(rows) and (_length(plain := plain_rows(mail.plain)) > _length(rows) * 1.5 or not rows):
         return plain, markup
     return rows, markup
 
 
+def _is_a_stub(rows: list[Row]) -> bool:
+    return all(length < _STUB_CHARACTERS for length in accumulate(_length([row]) for row in rows))
+
+
 def _length(rows: list[Row]) -> int:
-    return sum(len(row.text) - sum(len(link.url) for link in row.links if not link.text) for row in rows)
+    """Of the words alone: an address that is written out says nothing."""
+    return sum(len(ADDRESS.sub("", row.text)) for row in rows)
 
 
 def _original(forward: Document, original: forwards.Forwarded) -> Document:

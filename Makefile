@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test check bench pins
+.PHONY: install demo test test-fast check bench pins
 
 install: .venv/installed
 
@@ -10,6 +10,9 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto
+
+test-fast: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto -m "not slow"
 
 check: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check

@@ -8,5 +8,5 @@ from mailbot.cli.table import cards_table
 if __name__ == "__main__":
     account = open_account(None)
     today, start = account.today(), time.perf_counter()
-    cards_table(account.ledger.cards(today), today)
+    cards_table(account.cards(today), today)
     print(time.perf_counter() - start)

@@ -36,9 +36,9 @@ def running_worker(rig):
 
 def _mail_to_card(rig, account, order):
     raw, _ = purchase(order, datetime.now(UTC), random.Random(order))
-    known = len(account.ledger.cards(account.today()))
+    known = len(account.cards(account.today()))
     rig.server.deliver(raw)
-    return _seconds_until(lambda: len(account.ledger.cards(account.today())) > known)
+    return _seconds_until(lambda: len(account.cards(account.today())) > known)
 
 
 def _reply_to_answer(rig, order_id):

@@ -15,7 +15,6 @@ from mailbot.demo.mails import OWNER, demo_mails
 from mailbot.digest.contents import WELCOME, gather
 from mailbot.digest.rendering import digest_draft
 from mailbot.domain.message import Message
-from mailbot.ingest import read_for
 from mailbot.settings import Settings
 
 PICTURE = Path(__file__).parent.parent / "docs" / "images" / "digest.png"
@@ -27,7 +26,7 @@ def demo_digest(home: Path) -> str:
     # Built without validation, so that nothing comes from the environment or the user's own settings.
     accounts = Accounts(Settings.model_construct(home=home, timezone=str(NOW.tzinfo)))
     account = accounts.choose(OWNER, create=True)
-    account.mails.record(read_for(account, [Message(*mail) for mail in demo_mails(NOW)]), datetime.now(UTC))
+    account.ingest.record(account.ingest.read([Message(*mail) for mail in demo_mails(NOW)]), datetime.now(UTC))
     told = {WELCOME: NOW.date()}
     draft = digest_draft(account, gather(account, NOW.date(), told), told)
     accounts.database.close()

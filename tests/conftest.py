@@ -1,6 +1,7 @@
 """Every test gets a home of its own, and settings that cannot reach a real server."""
 
 import os
+import shutil
 import subprocess
 import sys
 from datetime import UTC, datetime
@@ -10,9 +11,10 @@ from hypothesis import settings
 
 from mailbot.accounts.registry import Accounts
 from mailbot.domain.message import Message
-from mailbot.ingest import read_for
 from mailbot.settings import load_settings
+from mailbot.store.database import DATABASE_FILE, Database
 from tests.household import Household
+from tests.in_process import run_in_process
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -20,6 +22,22 @@ settings.load_profile("seeded")
 pytest_plugins = ["tests.servers.fixtures"]
 
 NOWHERE = "http://127.0.0.1:9"
+SLOW_FIXTURES = {"sandbox", "dovecot", "server", "postgres_url", "browser", "port", "mailbot_process", "start_process"}
+
+
+def pytest_collection_modifyitems(items):
+    """`make test-fast` leaves out whatever starts a server, a browser or a process."""
+    for item in items:
+        if not SLOW_FIXTURES.isdisjoint(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """Copying a migrated database is ten times as quick as migrating one."""
+    file = tmp_path_factory.mktemp("empty") / DATABASE_FILE
+    Database.at(file).close()
+    return file
 
 
 @pytest.fixture(autouse=True)
@@ -57,7 +75,10 @@ def open_accounts(home):
 
 
 @pytest.fixture
-def account(open_accounts):
+def account(open_accounts, home, empty_database):
+    if not home.exists():
+        home.mkdir(mode=0o700)
+        shutil.copy(empty_database, home)
     return open_accounts().choose("sam@example.com", create=True)
 
 
@@ -72,21 +93,33 @@ def receive(account):
 
     def receive_(*mails):
         now = datetime.now(UTC)
-        account.mails.record(read_for(account, [Message(raw, now) for raw in mails]), now)
+        account.ingest.record(account.ingest.read([Message(raw, now) for raw in mails]), now)
 
     return receive_
 
 
-@pytest.fixture
-def mailbot(home):
-    """Runs the real command and checks its exit code."""
-
+def _checking_exit(start):
     def run(*args, code=0, env=None, stdin=""):
-        command = [sys.executable, "-m", "mailbot", *map(str, args)]
-        environment = os.environ | (env or {})
-        done = subprocess.run(command, env=environment, input=stdin, capture_output=True, text=True, timeout=120)
+        done = start(list(map(str, args)), os.environ | (env or {}), stdin)
         assert done.returncode == code, done.stderr
         assert "Traceback" not in done.stderr
         return done
 
     return run
+
+
+@pytest.fixture
+def mailbot(home):
+    """Runs the real command, in this process, and checks its exit code."""
+    return _checking_exit(run_in_process)
+
+
+@pytest.fixture
+def mailbot_process(home):
+    """The same as a process of its own, for where that is the point."""
+
+    def start(arguments, env, stdin):
+        command = [sys.executable, "-m", "mailbot", *arguments]
+        return subprocess.run(command, env=env, input=stdin, capture_output=True, text=True, timeout=120)
+
+    return _checking_exit(start)

@@ -92,10 +92,10 @@ class Household:
         )
 
     def record(self, *readings):
-        self.account.mails.record(readings, self.at())
+        self.account.ingest.record(readings, self.at())
 
     def cards(self, offset=0):
-        return self.account.ledger.cards(day(offset))
+        return self.account.cards(day(offset))
 
     def card(self, code, offset=0):
         return next(card for card in self.cards(offset) if card.code == code)
@@ -110,10 +110,10 @@ class Household:
 
     def refused(self, text):
         """The answer's text, for a line that must change nothing."""
-        before = self.account.ledger.decisions()
+        before = self.account.decisions.all()
         answer = self.say(text)
         assert not answer.ok, answer.text
-        assert self.account.ledger.decisions() == before
+        assert self.account.decisions.all() == before
         return answer.text
 
     def preview(self, offset=0):

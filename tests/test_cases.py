@@ -20,7 +20,7 @@ DELIVERED = delivery(on="2026-01-10")
 def cards_after(account, receive):
     def cards(*mails):
         receive(*mails)
-        return account.ledger.cards(TODAY)
+        return account.cards(TODAY)
 
     return cards
 
@@ -77,7 +77,7 @@ def test_10_no_policy_text_is_unknown_unless_the_catalog_knows(cards_after, open
     (card,) = cards_after(confirmation("112-5550123-7654321", on="2026-01-05", policy="", sender=sender))
     assert (card.return_by_date, card.deadline_confidence, card.alertable) == (None, "unknown", False)
     monkeypatch.setenv("MAILBOT_USE_CATALOG", "true")
-    (card,) = open_accounts().choose().ledger.cards(TODAY)
+    (card,) = open_accounts().choose().cards(TODAY)
     assert (card.deadline_confidence, card.deadline_source) == ("estimated", "catalog")
 
 
@@ -105,6 +105,7 @@ def cards_of(mails):
     return cards_from(readings, [], Rules(), TODAY)
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(MAILBOX), max_size=4).flatmap(lambda again: st.permutations(MAILBOX + again)))
 def test_any_order_or_repetition_of_the_same_mail_gives_the_same_cards(mails):
     assert cards_of(mails) == cards_of(MAILBOX)

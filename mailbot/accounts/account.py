@@ -1,15 +1,25 @@
 """One mailbox's settings and data: what every other part is handed."""
 
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from functools import cached_property
 
-from mailbot.orders.cards import Rules
+from sqlalchemy import Connection
+
+from mailbot.domain.card import Card
+from mailbot.ingest.writer import Ingest
+from mailbot.orders.cards import Rules, cards_of
+from mailbot.orders.codes import CodedOrder
 from mailbot.orders.deadlines.catalog import USER_CATALOG_FILE, load_catalog
 from mailbot.settings import Settings
 from mailbot.store.database import Database
+from mailbot.store.decisions import Decisions
 from mailbot.store.health import WorkerHealth
-from mailbot.store.ledger import Ledger
 from mailbot.store.mails import Mails
+from mailbot.store.orders import Orders
+from mailbot.store.revision import Revision
 
 
 def rules_from(settings: Settings) -> Rules:
@@ -29,8 +39,15 @@ class Account:
 
     def __post_init__(self) -> None:
         self.mails = Mails(self.database, self.id)
-        self.ledger = Ledger(self.database, self.id, rules_from(self.settings))
+        self.decisions = Decisions(self.database, self.id)
+        self.orders = Orders(self.database, self.id)
+        self.revision = Revision(self.database, self.id)
+        self.ingest = Ingest(self.database, self.id, self.settings)
         self.health = WorkerHealth(self.database, self.id)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return rules_from(self.settings)
 
     @property
     def is_connected(self) -> bool:
@@ -38,3 +55,12 @@ class Account:
 
     def today(self, now: datetime | None = None) -> date:
         return (now or datetime.now(UTC)).astimezone(self.settings.zone).date()
+
+    def cards(self, today: date, orders: Iterable[CodedOrder] | None = None) -> list[Card]:
+        """Of every order, closed ones too, or of the given ones. Newest purchase first. It writes nothing."""
+        with self.database.reading():
+            return cards_of(self.orders.all() if orders is None else orders, self.decisions.all(), self.rules, today)
+
+    def transaction(self) -> AbstractContextManager[Connection]:
+        """For writing, with no other writer of this account beside it."""
+        return self.revision.locked()

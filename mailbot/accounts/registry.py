@@ -8,7 +8,9 @@ from pydantic import SecretStr, TypeAdapter
 from sqlalchemy import Row, delete, insert, select, text, update
 
 from mailbot.accounts.account import Account
+from mailbot.domain.order import FOLD_VERSION
 from mailbot.errors import MailbotError
+from mailbot.ingest.writer import Ingest
 from mailbot.settings import CONNECTION, CREDENTIALS, Settings
 from mailbot.store.database import Database
 from mailbot.store.secrets import WrongKeyError, seal, unseal
@@ -18,6 +20,13 @@ from mailbot.store.tables import accounts
 class Accounts:
     def __init__(self, settings: Settings, database: Database | None = None) -> None:
         self.settings, self.database = settings, database or Database.open(settings)
+        self.upgrade_orders()
+
+    def upgrade_orders(self) -> None:
+        """Folds again what another release folded. Like a migration, it is done once, as the data is opened."""
+        for row in self._rows():
+            if row.fold_version != FOLD_VERSION:
+                Ingest(self.database, row.account_id, self.settings).refold_everything()
 
     def all(self) -> list[Account]:
         """As they are now: call it again to notice a login or logout."""
@@ -88,7 +97,9 @@ class Accounts:
                 connection.execute(update(accounts).filter_by(address=None).values(address=address))
             else:
                 tokens = {"reply_token": secrets.token_hex(10), "api_token": _new_api_token()}
-                connection.execute(insert(accounts).values(address=address, revision=0, **tokens))
+                connection.execute(
+                    insert(accounts).values(address=address, revision=0, fold_version=FOLD_VERSION, **tokens)
+                )
 
     def _account(self, row: Row[*tuple[Any, ...]], *, is_only: bool) -> Account:
         """The environment wins for the account that it is about. Any other has only what its login saved."""

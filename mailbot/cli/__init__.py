@@ -11,15 +11,19 @@ from mailbot.logs import start_logging
 
 
 def main() -> None:
-    """The one place where a failure becomes a sentence and an exit code."""
     # Searching the libraries' objects for garbage, as they load and again at exit, was a third of a short command.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    run_command(sys.argv[1:])
+
+
+def run_command(arguments: list[str]) -> None:
+    """The one place where a failure becomes a sentence and an exit code."""
     from mailbot.cli.app import app
 
     start_logging(logging.WARNING)
     try:
-        app(prog_name="mailbot")
+        app(arguments, prog_name="mailbot")
     except MailbotError as error:
         sys.exit(str(error))
     except BrokenPipeError:  # as in `mailbot orders | head`

@@ -28,7 +28,7 @@ def orders(
     at_most_one(json=as_json, csv=as_csv, ics=as_ics)
     chosen = open_account(account)
     today = today or chosen.today()
-    cards = chosen.ledger.cards(today)
+    cards = chosen.cards(today)
     if as_json:
         typer.echo(json.dumps([card.public() for card in cards]))
     elif as_csv:
@@ -63,7 +63,7 @@ def show(
     at_most_one(json=as_json, ics=as_ics)
     chosen = open_account(account)
     today = today or chosen.today()
-    card = find_card(chosen.ledger.cards(today), " ".join(order), today)
+    card = find_card(chosen.cards(today), " ".join(order), today)
     if as_ics and not firm_day(card):
         typer.echo(f"{card.code} has no firm last day ahead, so this calendar is empty.", err=True)
     if as_json:

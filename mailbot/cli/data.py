@@ -50,7 +50,9 @@ def restore(file: Annotated[Path, typer.Argument(help="A file made by `mailbot b
         accounts.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         names = (accounts.settings.home / _BEFORE_RESTORE.format(number) for number in count(1))
         backups.back_up(accounts.database, before := next(name for name in names if not name.exists()))
-        backups.restore(accounts.database, saved)
+        with accounts.database.transaction():
+            backups.restore(accounts.database, saved)
+            accounts.upgrade_orders()
     typer.echo(f"Restored {file}. To take that back, restore {before}.")
 
 

@@ -36,7 +36,7 @@ class DemoSteps:
         _heading(f"1. Return Watch reads a mailbox of {count(len(self._mails(ALL)), 'invented mail')}, over IMAP")
         run_once(self._account)
         today = self._account.today()
-        typer.echo(cards_table(self._account.ledger.cards(today), today))
+        typer.echo(cards_table(self._account.cards(today), today))
         _heading("2. It sends you a digest")
         digest = self._show_newest_mail()
         _heading(f'3. It puts the label "{LABEL}" on the mail of orders that are running out')

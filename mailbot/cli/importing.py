@@ -29,8 +29,6 @@ def import_(
 ) -> None:
     """Read .eml files, folders of them, mbox files (Google Takeout) or Maildirs. Needs no account."""
     from mailbot.domain.reading import Outcome
-    from mailbot.ingest import read_for
-    from mailbot.llm.queue import QuestionQueue
     from mailbot.logs import start_logging
     from mailbot.mailfiles import mail_files
 
@@ -38,16 +36,16 @@ def import_(
         start_logging(logging.INFO)
     files = mail_files(paths)
     chosen = open_account(account, create=True)
-    queue = QuestionQueue(chosen) if chosen.settings.gemini_api_key else None
+    queue = chosen.ingest.question_queue() if chosen.settings.gemini_api_key else None
     outcomes: dict[str, Outcome] = {}
     for batch in _batches(_with_progress(files)):
-        readings = read_for(chosen, batch)
-        chosen.mails.record(readings, datetime.now(UTC))
+        readings = chosen.ingest.read(batch)
+        chosen.ingest.record(readings, datetime.now(UTC))
         if queue:
             queue.ask_waiting({reading.mail_id: mail for reading, mail in zip(readings, batch, strict=True)}.get)
-            readings = [chosen.mails.reading_of(reading.mail_id) or reading for reading in readings]
+            readings = chosen.mails.readings([reading.mail_id for reading in readings])
         outcomes |= {reading.mail_id: reading.outcome for reading in readings}
-    tally, cards = Counter(outcomes.values()), chosen.ledger.cards(chosen.today())
+    tally, cards = Counter(outcomes.values()), chosen.cards(chosen.today())
     typer.echo(
         f"Read {count(len(outcomes), 'mail')}: {tally[Outcome.ORDER] + tally[Outcome.UPDATE]} about purchases, "
         f"{tally[Outcome.IGNORED]} ignored, {tally[Outcome.UNREADABLE]} unreadable. "

@@ -50,7 +50,7 @@ def _report(account: "Account", now: datetime) -> dict[str, Any]:
     from mailbot.orders.totals import totals_of
 
     cards, activity, problems = (
-        account.ledger.cards(account.today(now)),
+        account.cards(account.today(now)),
         account.health.activity(),
         account.health.problems(),
     )

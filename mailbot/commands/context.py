@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from datetime import date
 
 from mailbot.accounts.account import Account
-from mailbot.commands.matching import find_card, find_cards
+from mailbot.commands.matching import find_card, find_cards, fitting, named_exactly
 from mailbot.commands.shop_names import find_shop, shop_in
 from mailbot.commands.typed_dates import Dates, Leaning
 from mailbot.commands.verbs import USAGE, Verb
 from mailbot.domain.card import Card
 from mailbot.domain.decision import Action, Decision
-from mailbot.domain.shop import Shop
+from mailbot.domain.shop import Shop, shop_handle
 from mailbot.errors import MailbotError
+from mailbot.orders.refs import mail_of
 
 _LONGEST_DATE = 6  # words, as in "Friday the 30th of January 2026"
 _BEFORE_DATE = re.compile(r"(?: (?:is|was|to|on|by|until|till|for|[-–—=]))+$|[,:]$", re.IGNORECASE)
@@ -23,32 +24,42 @@ class UsageError(MailbotError):
         super().__init__(f'Write it as "{USAGE[verb].form}".')
 
 
-@dataclass(frozen=True)
+@dataclass
 class CommandContext:
     account: Account
     today: date
     dates: Dates
+    _cards: list[Card] | None = None  # until the next decision
 
     def cards(self) -> list[Card]:
-        return self.account.ledger.cards(self.today)
+        """All of them, which takes time with many orders."""
+        if self._cards is None:
+            self._cards = self.account.cards(self.today)
+        return self._cards
+
+    def named(self, text: str) -> list[Card]:
+        """Those with this code, key or order id."""
+        return named_exactly(self.account.cards(self.today, self.account.orders.named(shop_handle(text))), text)
+
+    def fitting(self, text: str) -> list[Card]:
+        return self.named(text) or fitting(self.cards(), text, self.today)
 
     def card(self, text: str) -> Card:
-        return find_card(self.cards(), text, self.today)
+        return find_card(self.named(text) or self.cards(), text, self.today)
 
     def several(self, text: str) -> list[Card]:
-        return find_cards(self.cards(), text, self.today)
+        return find_cards(self.named(text) or self.cards(), text, self.today)
 
     def cards_of(self, *refs: str) -> tuple[Card, ...]:
-        wanted = set(refs)
-        return tuple(card for card in self.cards() if not wanted.isdisjoint(card.refs))
+        cards = self.account.cards(self.today, self.account.orders.of_mails(set(map(mail_of, refs))))
+        return tuple(card for card in cards if not set(refs).isdisjoint(card.refs))
 
     def cards_from(self, shop: Shop) -> list[Card]:
         return [card for card in self.cards() if card.shop.answers_to(shop.key)]
 
     def shop(self, text: str) -> Shop:
-        ledger = self.account.ledger
-        ignored = map(shop_in, ledger.preferences().ignored.values())
-        return find_shop(text, [*ignored, *(card.shop for card in self.cards())], ledger.rules.catalog)
+        ignored = map(shop_in, self.account.decisions.preferences().ignored.values())
+        return find_shop(text, [*ignored, *(card.shop for card in self.cards())], self.account.rules.catalog)
 
     def split_date(self, text: str, leaning: Leaning) -> tuple[str, date | None]:
         """What stands before the date that the text ends with, and that date."""
@@ -63,5 +74,14 @@ class CommandContext:
 
     def decide(self, action: Action, cards: list[Card], **details: object) -> tuple[Card, ...]:
         """Stores one command's decision about each card, and returns the cards as they then are."""
-        self.account.ledger.decide(*(self.decision(action, refs=card.refs, **details) for card in cards))
+        self.store(*(self.decision(action, refs=card.refs, **details) for card in cards))
         return self.cards_of(*(ref for card in cards for ref in card.refs))
+
+    def store(self, *decisions: Decision) -> None:
+        """The decisions of one command."""
+        self._cards = None
+        self.account.ingest.decide(*decisions)
+
+    def undo(self, card: Card | None = None) -> list[Decision]:
+        self._cards = None
+        return self.account.ingest.undo(card.all_refs if card else None)

@@ -59,7 +59,7 @@ def snooze(context: CommandContext, text: str) -> Result:
         return _changed(f"Snoozed until {full_day(until, context.today)}.", changed)
     if any(card.snoozed_until for card in changed):
         return _changed("Snoozed, but only until the day before the last day.", changed)
-    context.account.ledger.undo()  # it has no effect, and must not use up the next "undo"
+    context.undo()  # it has no effect, and must not use up the next "undo"
     return Result("Its last day is too near for a snooze, so it stays in the digest.", changed)
 
 
@@ -99,7 +99,7 @@ def merge(context: CommandContext, text: str) -> Result:
     first, second = map(context.card, _two_names(context, text))
     if first.order_key == second.order_key:
         raise MailbotError(f"Both are the card {first.code}. Name two different ones.")
-    context.account.ledger.decide(context.decision(Action.MERGE, refs=first.refs + second.refs))
+    context.store(context.decision(Action.MERGE, refs=first.refs + second.refs))
     merged = context.cards_of(*first.refs)
     doubts = _doubts_about_merging(first, second, merged[0], context.today) if merged else []
     return _changed(" ".join([f"Merged {first.code} and {second.code}. Both codes keep working.", *doubts]), merged)
@@ -154,7 +154,7 @@ def _two_names(context: CommandContext, text: str) -> list[str]:
         return names
     for end in range(1, min(len(words), _LONGEST_NAME)):
         names = [" ".join(words[:end]), " ".join(words[end:])]
-        if all(fitting(context.cards(), name, context.today) for name in names):
+        if all(context.fitting(name) for name in names):
             return names
     raise UsageError(Verb.MERGE)
 

@@ -80,7 +80,7 @@ def handle_own_mail(account: Account, raw: bytes, *, in_sent: bool, now: datetim
         is_flowed="flowed" in _header(mail, "Content-Type").lower(),
     )
     reply_id, replies = _reply_id(mail, text), Replies(account.database, account.id)
-    with account.ledger.transaction():
+    with account.transaction():
         if (fate := replies.outcome_of(reply_id)) in (ReplyOutcome.OBEYED, ReplyOutcome.FRUITLESS):
             return Handling.COMMAND
         if in_sent:

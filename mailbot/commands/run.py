@@ -10,7 +10,7 @@ from mailbot.clock import parse_time_of_day
 from mailbot.commands import order_commands, shop_commands
 from mailbot.commands.answer import Answer, Display, Result
 from mailbot.commands.context import CommandContext, UsageError
-from mailbot.commands.matching import NoCardError, SeveralCardsError, named_exactly
+from mailbot.commands.matching import NoCardError, SeveralCardsError
 from mailbot.commands.parsing import Command, TooMuchTextError, Unclear, parse
 from mailbot.commands.rendering import answer_text
 from mailbot.commands.typed_dates import Dates
@@ -38,7 +38,7 @@ def run_commands(account: Account, text: str, today: date, *, written_on: date |
     except TooMuchTextError as error:
         results = [Result(str(error), done=False)]
     else:
-        with account.ledger.transaction():
+        with account.transaction():
             results = [replace(_run(context, line), line=line.line) for line in lines]
     results = results or [Result(_NO_COMMAND, done=False, suggestion=Verb.HELP.value)]
     return Answer(tuple(results), answer_text(account, results, today))
@@ -61,17 +61,16 @@ def _run(context: CommandContext, line: Command | Unclear) -> Result:
 
 def _without_remark(context: CommandContext, command: Command) -> str:
     """What "keep K7Q, it fits" may have meant. The remark could also have said the opposite, so it is only offered."""
-    cards = named_exactly(context.cards(), command.rest.partition(" ")[0])
+    cards = context.named(command.rest.partition(" ")[0])
     is_complete = command.verb in (Verb.RETURNED, Verb.REFUNDED, Verb.KEEP, Verb.SNOOZE, Verb.SHOW)
     return f"{command.verb} {cards[0].code}" if len(cards) == 1 and is_complete else Verb.LIST.value
 
 
 def _undo(context: CommandContext, text: str) -> Result:
-    ledger = context.account.ledger
     if re.fullmatch(r"(?i)(?:that|this|it|(?:the |my )?last(?: command)?)?", text):
-        dropped = ledger.undo()
+        dropped = context.undo()
     else:
-        dropped = [decision for card in context.several(text) for decision in ledger.undo(card)]
+        dropped = [decision for card in context.several(text) for decision in context.undo(card)]
     if not dropped:
         raise MailbotError("There is no command to take back.")
     what = ", ".join(dict.fromkeys(map(_described, dropped)))
@@ -101,12 +100,12 @@ def _help(_: CommandContext, __: str) -> Result:
 
 
 def _pause(context: CommandContext, _: str) -> Result:
-    context.account.ledger.decide(context.decision(Action.PAUSE))
+    context.store(context.decision(Action.PAUSE))
     return Result("Paused. No digest and no last-day warning will come until you resume.", undo="resume")
 
 
 def _resume(context: CommandContext, _: str) -> Result:
-    context.account.ledger.decide(context.decision(Action.RESUME))
+    context.store(context.decision(Action.RESUME))
     return Result("The digest is on again.", undo="pause")
 
 
@@ -115,7 +114,7 @@ def _digest(context: CommandContext, text: str) -> Result:
         at = parse_time_of_day(re.sub(r"(?i)^(?:time )?(?:at |to )?", "", text))
     except ValueError as error:
         raise UsageError(Verb.DIGEST) from error
-    context.account.ledger.decide(context.decision(Action.DIGEST_TIME, at=at))
+    context.store(context.decision(Action.DIGEST_TIME, at=at))
     return Result(f"The digest now goes out at {at:%H:%M}, {context.account.settings.zone} time.", undo="undo")
 
 

@@ -3,18 +3,14 @@
 import re
 import secrets
 from collections.abc import Iterable
-from decimal import Decimal
 from difflib import get_close_matches
-
-from babel.numbers import is_currency
-from price_parser.parser import parse_number
 
 from mailbot.commands.answer import Result
 from mailbot.commands.context import CommandContext, UsageError
-from mailbot.commands.matching import named_exactly
 from mailbot.commands.parsing import QUOTES
 from mailbot.commands.shop_names import shop_in
 from mailbot.commands.typed_dates import LONGEST_SPAN, SPAN, Leaning, span_length
+from mailbot.commands.typed_money import typed_money
 from mailbot.commands.verbs import Verb
 from mailbot.domain.card import Card
 from mailbot.domain.decision import Action, Decision, Purchase
@@ -33,9 +29,6 @@ _ANCHORS = {
 }
 _FROM = rf",? (?:from|after|of) (?:the )?({'|'.join(_ANCHORS)})(?: date)?"
 _POLICY = re.compile(rf"(?:for )?(.+?)[,:]?(?: is)? (?:{SPAN}(?:{_FROM})?|forget)", re.IGNORECASE | re.ASCII)
-_CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "A$": "AUD", "C$": "CAD", "US$": "USD"}
-_CURRENCIES |= {"DOLLARS": "USD", "EURO": "EUR", "EUROS": "EUR", "POUNDS": "GBP"}
-_PRICE = re.compile(r"([^\d\s-]{1,3})? ?(\d[\d., ]{0,14}?) ?([^\d\s.,]{1,7})?", re.ASCII)
 _COMMA_BETWEEN_PARTS = re.compile(r"(?<!\d),|,(?!\d)")
 
 
@@ -43,18 +36,18 @@ def policy(context: CommandContext, text: str) -> Result:
     if not (match := _POLICY.fullmatch(text)):
         raise UsageError(Verb.POLICY)
     name, number, unit, event = match.groups()
-    cards = named_exactly(context.cards(), name)
+    cards = context.named(name)
     shop = cards[0].shop if len(cards) == 1 else context.shop(name.strip(QUOTES))
     before = context.cards_from(shop)
     if not number:
-        rules = context.account.ledger.preferences().policies.values()
+        rules = context.account.decisions.preferences().policies.values()
         if not _revoke(context, Action.FORGET_POLICY, shop, rules):
             raise MailbotError(f"You have no rule for {shop.name}, so there is none to forget.")
         return _affecting(context, shop, f"Forgot your rule for {shop.name}.", "undo", before)
     (days, months), starts = span_length(number, unit), _ANCHORS[event.lower()] if event else None
     if not 1 <= days <= LONGEST_SPAN:
         raise MailbotError(f"Give a window of 1 to {LONGEST_SPAN:,} days.")
-    context.account.ledger.decide(
+    context.store(
         context.decision(Action.POLICY, shop=shop.key, text=shop.name, days=days, months=months, starts=starts)
     )
     rule = (count(months, "month") if months else count(days, "day")) + (
@@ -64,17 +57,17 @@ def policy(context: CommandContext, text: str) -> Result:
 
 
 def ignore(context: CommandContext, text: str) -> Result:
-    if cards := named_exactly(context.cards(), text):
+    if cards := context.named(text):
         raise MailbotError(f'That is an order, not a shop. To hear no more of it, say "keep {cards[0].code}".')
     shop = context.shop(text.strip(QUOTES))
     hidden = context.cards_from(shop)
     effect = f"That hides {count(len(hidden), 'order')}." if hidden else _without_orders(context, shop)
-    context.account.ledger.decide(context.decision(Action.IGNORE, shop=shop.key, text=shop.name))
+    context.store(context.decision(Action.IGNORE, shop=shop.key, text=shop.name))
     return Result(f"Ignoring {shop.name}. {effect}", undo=f"unignore {shop.key}")
 
 
 def unignore(context: CommandContext, text: str) -> Result:
-    shop, ignored = context.shop(text.strip(QUOTES)), context.account.ledger.preferences().ignored.values()
+    shop, ignored = context.shop(text.strip(QUOTES)), context.account.decisions.preferences().ignored.values()
     if not _revoke(context, Action.UNIGNORE, shop, ignored):
         names = ", ".join(shop_in(decision).name for decision in ignored) or "none"
         raise MailbotError(f"{shop.name} is not ignored. Ignored shops: {names}.")
@@ -89,7 +82,7 @@ def add(context: CommandContext, text: str) -> Result:
             raise MailbotError(f'I cannot read "{dated[3]}" as a date. Write it like "Jan 30".')
         text = dated[1] if day else text
     name, *parts = (part.strip(f" {QUOTES}") for part in _COMMA_BETWEEN_PARTS.split(text))
-    price = _price(parts[-1]) if len(parts) > 1 else None
+    price = typed_money(parts[-1]) if len(parts) > 1 else None
     if not (item := ", ".join(filter(None, parts[:-1] if price else parts))):
         raise UsageError(Verb.ADD)
     if len(item) > MAX_ITEM:
@@ -98,25 +91,17 @@ def add(context: CommandContext, text: str) -> Result:
     purchase = Purchase(
         merchant_name=shop.name, merchant_domain=shop.domain, item=item, amount=amount, currency=currency
     )
-    context.account.ledger.decide(context.decision(Action.ADD, refs=(ref,), purchase=purchase, day=day))
+    context.store(context.decision(Action.ADD, refs=(ref,), purchase=purchase, day=day))
     if not (cards := context.cards_of(ref)):
         return Result(f'Added, but hidden until you say "unignore {shop.key}".', undo="undo")
     return Result("Added, as bought today.", cards, undo=f"undo {cards[0].code}")
-
-
-def _price(text: str) -> tuple[Decimal, str | None] | None:
-    if not (match := _PRICE.fullmatch(text)) or (amount := parse_number(match[2])) is None:
-        return None
-    sign = (match[1] or match[3] or "").upper()
-    currency = _CURRENCIES.get(sign, sign)
-    return (amount.quantize(Decimal("0.01")), currency or None) if not sign or is_currency(currency) else None
 
 
 def _revoke(context: CommandContext, action: Action, shop: Shop, standing: Iterable[Decision]) -> bool:
     """A shop may have been named before its domain was known, so it can stand under several keys."""
     own = [each for each in standing if shop.answers_to(each.shop or "") or shop_in(each).answers_to(shop.key)]
     if own:
-        context.account.ledger.decide(*(context.decision(action, shop=each.shop, text=each.text) for each in own))
+        context.store(*(context.decision(action, shop=each.shop, text=each.text) for each in own))
     return bool(own)
 
 
@@ -128,7 +113,7 @@ def _affecting(context: CommandContext, shop: Shop, message: str, undo: str, bef
 
 
 def _without_orders(context: CommandContext, shop: Shop) -> str:
-    if any(shop_in(each).answers_to(shop.key) for each in context.account.ledger.preferences().ignored.values()):
+    if any(shop_in(each).answers_to(shop.key) for each in context.account.decisions.preferences().ignored.values()):
         return f'Its orders are hidden until you say "unignore {shop.key}".'
     names = {card.merchant_display_name.casefold(): card.merchant_display_name for card in context.cards()}
     alike = get_close_matches(shop.name.casefold(), names, n=1, cutoff=0.8)

@@ -61,7 +61,7 @@ class Digest:
 
 
 def gather(account: Account, today: date, told: Told) -> Digest:
-    cards = [card for card in account.ledger.cards(today) if not card.partial]
+    cards = [card for card in account.cards(today) if not card.partial]
     digest = Digest(today, totals_of(cards), is_welcome=WELCOME not in told, found=len(cards))
     for card in by_urgency(card for card in cards if card.is_recent(today)):
         digest.open += card.is_open
@@ -113,7 +113,7 @@ def _section_for(card: Card, digest: Digest, account: Account, told: Told) -> li
 
 
 def _lacks_a_window(card: Card, account: Account) -> bool:
-    catalog = account.ledger.rules.catalog
+    catalog = account.rules.catalog
     policy = catalog.policy_of(card.merchant_domain) if catalog else None
     return not (card.return_by_date or card.final_sale or (policy and policy.kind == "unlimited"))
 

@@ -30,7 +30,7 @@ def digest_draft(account: Account, digest: Digest, told: Told) -> Draft:
         "undated_shops": undated_shops,
         "short_list": _SHORT_LIST,
         "figures": _figures(digest),
-        "digest_time": account.ledger.preferences().digest_time or account.settings.digest_time,
+        "digest_time": account.decisions.preferences().digest_time or account.settings.digest_time,
     }
     for full_cards in _FULL_CARDS:
         html = render_html("digest.html", account, digest.today, full_cards=full_cards, **values)

@@ -15,9 +15,9 @@ LONGEST_SILENCE = timedelta(7)
 
 def queue_due_mail(account: Account, now: datetime) -> bool:
     """Whether it queued a mail. Any number of processes may call it at any time."""
-    with account.ledger.transaction():
+    with account.transaction():
         _withdraw_outdated(account, now)
-        preferences, today = account.ledger.preferences(), account.today(now)
+        preferences, today = account.decisions.preferences(), account.today(now)
         if preferences.paused:
             return False
         last_day = Announcements(account.database, account.id).last_day()
@@ -41,7 +41,7 @@ def _withdraw_outdated(account: Account, now: datetime) -> None:
     outbox = Outbox(account.database, account.id)
     for mail in outbox.waiting():
         is_old = account.today(mail.queued_at) < account.today(now)
-        is_overtaken = mail.kind is not OutgoingKind.REQUESTED and mail.revision != account.ledger.revision()
+        is_overtaken = mail.kind is not OutgoingKind.REQUESTED and mail.revision != account.revision.current()
         if mail.kind is not OutgoingKind.ANSWER and (is_old or (is_overtaken and not mail.attempted_at)):
             outbox.withdraw(mail.id)
 
@@ -60,7 +60,7 @@ def _queue_digest(account: Account, now: datetime, *, is_first: bool) -> bool:
 def _queue_urgent(account: Account, now: datetime) -> bool:
     """Today's digest has had its turn, so the next one is too late for a window that may end today."""
     today = account.today(now)
-    cards = account.ledger.cards(today)
+    cards = account.cards(today)
     closing = [card for card in cards if days_to_close(card, today) == 0 and closes_by_tomorrow(card, today)]
     told = Announcements(account.database, account.id).told() if closing else {}
     if unwarned := [card for card in closing if not card.partial and warning_topic(card, today) not in told]:

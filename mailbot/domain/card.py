@@ -96,6 +96,7 @@ class PublicCard(Value):
 
 class Card(PublicCard):
     refs: tuple[str, ...]  # what a decision about this card is stored against
+    borrowed_refs: tuple[str, ...]  # a decision that was stored against one of these counts too
     former_names: tuple[str, ...]  # keys and codes of the cards merged into it
     other_order_ids: tuple[str, ...]  # of the cards merged into it
     items: tuple[str, ...]
@@ -105,6 +106,10 @@ class Card(PublicCard):
     preorder: bool  # and not shipped yet
     snoozed_until: date | None  # the day it is back in the digest; never after the day before the last day
     refund: Refund
+
+    @property
+    def all_refs(self) -> set[str]:
+        return {*self.refs, *self.borrowed_refs}
 
     @property
     def is_open(self) -> bool:

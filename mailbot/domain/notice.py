@@ -19,6 +19,7 @@ class Charges(Value):
 class Notice(Value):
     """What a mail says about one order, or a carrier's mail about one parcel."""
 
+    ref: str = ""  # given when it is stored; see orders/refs.py
     order_id: str | None = None
     tracking_numbers: tuple[str, ...] = ()
     return_tracking_numbers: tuple[str, ...] = ()  # labels for the way back, never the order's parcels

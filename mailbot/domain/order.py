@@ -8,7 +8,7 @@ from mailbot.domain.policy import LastDay, Window
 from mailbot.domain.value import Value
 
 # Raise it when linking, joining or these records change: stored orders are then rebuilt from the facts.
-FOLD_VERSION = 2
+FOLD_VERSION = 3
 
 
 class Parcel(Value):

@@ -3,8 +3,6 @@
 from datetime import date, datetime
 from enum import StrEnum
 
-from pydantic import AliasChoices, Field
-
 from mailbot.domain.notice import Notice
 from mailbot.domain.value import Value
 
@@ -34,7 +32,7 @@ class Facts(Value):
     merchant_name: str
     from_carrier: bool = False  # a carrier's notice, which links by tracking number alone
     fingerprint: str  # equal for copies of one mail: resent, forwarded or saved another way
-    notices: tuple[Notice, ...] = Field(validation_alias=AliasChoices("notices", "mentions"))
+    notices: tuple[Notice, ...]
 
 
 class Reading(Value):
@@ -48,3 +46,8 @@ class Reading(Value):
     sender_domain: str | None = None  # with `sent_on`, lets the user find an unreadable mail
     sent_on: date | None = None
     rejected_quotes: tuple[str, ...] = ()  # why the evidence check refused each, without its text
+    former_notices: tuple[Notice, ...] = ()  # the keys of those that only an earlier reading found
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return self.facts.notices if self.facts else ()

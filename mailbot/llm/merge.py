@@ -17,7 +17,6 @@ def with_answer(examined: Examination, question: Question, answer: ModelAnswer) 
     if not document or not (facts := reading.facts or examined.undecided):
         return reading
     proven = check(answer, document)
-    reading = reading.model_copy(update={"rejected_quotes": (*reading.rejected_quotes, *proven.faults)})
     notices = [_with_policy(notice, proven) for notice in facts.notices]
     if question.wants_fields and len(notices) == 1:
         # In a mail that the rules gave up on, their item and total were only guesses.

@@ -3,16 +3,18 @@
 import logging
 import threading
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
-from mailbot.accounts.account import Account
 from mailbot.domain.message import Message
 from mailbot.llm.cache import cached_answer
 from mailbot.llm.checking import check
-from mailbot.llm.merge import with_answer
 from mailbot.llm.questions import ModelAnswer, Question, question_about
 from mailbot.reading.reader import examine
+from mailbot.settings import Settings
+from mailbot.store.database import Database
+from mailbot.store.health import WorkerHealth
 from mailbot.store.llm import LlmRecords
+from mailbot.store.mails import Mails
 
 log = logging.getLogger(__name__)
 
@@ -27,13 +29,17 @@ class _LaterError(Exception):
 
 
 class QuestionQueue:
-    def __init__(self, account: Account) -> None:
-        self._account, self._records = account, LlmRecords(account.database, account.id)
+    def __init__(
+        self, database: Database, account_id: int, settings: Settings, read_again: Callable[[Message], None]
+    ) -> None:
+        self._settings, self._read_again = settings, read_again
+        self._records, self._mails = LlmRecords(database, account_id), Mails(database, account_id)
+        self._health = WorkerHealth(database, account_id)
         self._paused_until = datetime.min.replace(tzinfo=UTC)
 
     def ask_waiting(self, fetch: Callable[[str], Message | None], stop: threading.Event | None = None) -> None:
         """Blocks. Bodies are not stored, so `fetch` gets each mail again; one that it cannot find waits on."""
-        stop, requested = stop or threading.Event(), self._account.mails.checks_requested()
+        stop, requested = stop or threading.Event(), self._mails.checks_requested()
         for mail_id in requested:
             self._records.note_question(mail_id, on_request=True)
         try:
@@ -41,33 +47,37 @@ class QuestionQueue:
                 if stop.is_set() or datetime.now(UTC) < self._paused_until:
                     break
                 if mail := fetch(mail_id):
-                    self._settle(mail_id, mail, stop, on_request=on_request)
+                    self._answer(mail_id, mail, stop, on_request=on_request)
         except _LaterError:
             pass
-        self._account.mails.finish_check(requested)
+        self._mails.finish_check(requested)
 
-    def _settle(self, mail_id: str, mail: Message, stop: threading.Event, *, on_request: bool) -> None:
-        account, reading = self._account, None
-        examined = examine(mail.content, account.settings.zone, mail.received)
+    def _answer(self, mail_id: str, mail: Message, stop: threading.Event, *, on_request: bool) -> None:
+        examined = examine(mail.content, self._settings.zone, mail.received)
         if examined.document and (question := question_about(examined, mail.content, on_request=on_request)):
-            if not (answer := cached_answer(self._records, question, account.today())):
+            if cached_answer(self._records, question):
+                self._records.count(self._today(), cache_hits=1)
+            else:
                 answer = self._ask(question, stop)
-                proven = check(answer, examined.document).only(answer)
-                self._records.remember(question.key_for(answer), proven.model_dump_json(exclude_none=True))
-            reading = with_answer(examined, question, answer)
-        with account.ledger.transaction():
-            account.mails.record([reading] if reading else [], datetime.now(UTC))
-            self._records.close_question(mail_id)
+                proven = check(answer, examined.document)
+                for fault in proven.faults:
+                    log.info("mail %s: QUOTE_REJECTED: %s", mail_id, fault)
+                self._records.remember(question.key_for(answer), proven.only(answer).model_dump_json(exclude_none=True))
+            self._read_again(mail)
+        self._records.close_question(mail_id)
+
+    def _today(self) -> date:
+        return datetime.now(self._settings.zone).date()
 
     def _ask(self, question: Question, stop: threading.Event) -> ModelAnswer:
         from mailbot.llm import gemini
 
-        account, backoff = self._account, iter(_BACKOFF_SECONDS)
+        backoff = iter(_BACKOFF_SECONDS)
         while True:
-            if not self._records.spend_call(account.today(), account.settings.gemini_daily_calls):
+            if not self._records.spend_call(self._today(), self._settings.gemini_daily_calls):
                 raise self._pause("Today's budget of calls (MAILBOT_GEMINI_DAILY_CALLS) is spent")
             try:
-                reply = gemini.call(question.prompt, account.settings)
+                reply = gemini.call(question.prompt, self._settings)
             except gemini.CallError as error:
                 wait = next(backoff, None) if error.may_retry and error.delay <= _LONGEST_WAIT_SECONDS else None
                 if wait is None:
@@ -75,13 +85,13 @@ class QuestionQueue:
                 if stop.wait(max(wait, error.delay)):
                     raise _LaterError from error
             else:
-                self._records.count(account.today(), input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
-                account.health.clear(PROBLEM)
+                self._records.count(self._today(), input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
+                self._health.clear(PROBLEM)
                 return reply.answer
 
     def _pause(self, cause: str, seconds: float = 0, *, needs_user: bool = False) -> _LaterError:
         now, message = datetime.now(UTC), f"{cause}. The rules read on alone, and the open questions wait."
         self._paused_until = now + max(_PAUSE, timedelta(seconds=seconds))
-        self._account.health.report(PROBLEM, message, now, is_fault=needs_user)
+        self._health.report(PROBLEM, message, now, is_fault=needs_user)
         log.warning("%s", message)
         return _LaterError()

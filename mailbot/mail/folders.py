@@ -69,27 +69,8 @@ def to_read(folders: list[Folder]) -> list[Folder]:
     return [folder for folder in folders if folder.role not in (Role.FORBIDDEN, Role.VIEW, *covered)]
 
 
-def to_watch(folders: list[Folder], is_gmail: bool) -> list[Folder]:
-    """Where news must be noticed at once. Each takes a connection, and servers allow only a few."""
-    everything = having(folders, Role.ALL)[:1]
-    if is_gmail and everything:
-        return everything
-    return (everything or having(folders, Role.INBOX)) + having(folders, Role.SENT)[:3]
-
-
 def having(folders: list[Folder], role: Role) -> list[Folder]:
     return [folder for folder in folders if folder.role is role]
-
-
-def folder_advice(folders: list[Folder], is_gmail: bool) -> str | None:
-    if is_gmail and not having(folders, Role.ALL):
-        return (
-            'All Mail is hidden from IMAP, so archived mail is not read: tick "Show in IMAP" for it in Gmail, '
-            "under Settings, Labels."
-        )
-    if not is_gmail and not having(folders, Role.SENT):
-        return "There is no Sent folder, so replies are not obeyed: have your mail app save sent mail on the server."
-    return None
 
 
 def _role(flags: set[bytes], path: tuple[str, ...]) -> Role:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from mailbot.mail.folders import LABEL
+from mailbot.mail.folders import LABEL, Folder, Role, having
 from mailbot.mail.mailbox import Envelope, FolderState, Items, Mailbox, uid_set
 
 _FOLDER_SIZE_LIMITS = (1000, 2000, 5000, 10_000)  # a setting that silently hides all older mail
@@ -12,9 +12,28 @@ _PURCHASE_CATEGORIES = ("category:purchases", "label:^smartlabel_receipt")  # th
 
 
 class Gmail(Mailbox):
-    is_gmail = True
+    all_shows_forbidden = False
     _label_item = "X-GM-LABELS"
     _envelope_items = (*Mailbox._envelope_items, "X-GM-MSGID", "X-GM-LABELS")
+
+    def to_watch(self, folders: list[Folder]) -> list[Folder]:
+        return having(folders, Role.ALL)[:1] or super().to_watch(folders)
+
+    def folder_advice(self, folders: list[Folder]) -> str | None:
+        if having(folders, Role.ALL):
+            return None
+        return (
+            'All Mail is hidden from IMAP, so archived mail is not read: tick "Show in IMAP" for it in Gmail, '
+            "under Settings, Labels."
+        )
+
+    def size_advice(self, folder: Folder, state: FolderState) -> str | None:
+        if folder.role is not Role.ALL or state.size not in _FOLDER_SIZE_LIMITS:
+            return None
+        return (
+            f"Gmail shows exactly {state.size:,} mails, so it may be hiding older ones: "
+            'check "Folder size limits" under Settings, Forwarding and POP/IMAP.'
+        )
 
     def mentioning(self, phrases: Sequence[str], uids: Collection[int]) -> set[int]:
         return self._web_search([_any_of(phrases)], ["UID", uid_set(uids)]) if uids else set()
@@ -39,17 +58,11 @@ class Gmail(Mailbox):
         is_discarded = plain.is_discarded or b"\\draft" in labels  # Gmail's drafts lack the flag
         return replace(plain, key=str(items[b"X-GM-MSGID"]), is_discarded=is_discarded, is_sent=b"\\sent" in labels)
 
+    def _takes_label(self, permanent_flags: set[bytes]) -> bool:
+        return True
+
     def _is_labelled(self, items: Items) -> bool:
         return LABEL.lower().encode() in _labels(items)
-
-
-def size_advice(all_mail: FolderState) -> str | None:
-    if all_mail.size not in _FOLDER_SIZE_LIMITS:
-        return None
-    return (
-        f"Gmail shows exactly {all_mail.size:,} mails, so it may be hiding older ones: "
-        'check "Folder size limits" under Settings, Forwarding and POP/IMAP.'
-    )
 
 
 def _any_of(phrases: Sequence[str]) -> str:

@@ -8,11 +8,12 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from mailbot.mail.faults import RefusedError
-from mailbot.mail.folders import LABEL, Folder, folders_from
+from mailbot.mail.folders import LABEL, Folder, Role, folders_from, having
 from mailbot.mail.imap import Connection
 
 KEYWORD = LABEL.replace(" ", "_").encode()
 MOST_HEADER_BYTES = 64_000  # of the fields that are asked for
+_NO_SENT_FOLDER = "There is no Sent folder, so replies are not obeyed: have your mail app save sent mail on the server."
 _PHRASES_PER_SEARCH = 12  # servers limit how deep ORs may nest
 
 Items = dict[bytes, Any]  # one mail's answer to FETCH
@@ -43,7 +44,7 @@ class Envelope:
 class Mailbox:
     """UIDs are those of the folder that was opened last."""
 
-    is_gmail = False
+    all_shows_forbidden = True  # an All folder may also show what lies in Spam, Trash or Drafts
     _label_item = "FLAGS"
     _envelope_items: tuple[str, ...] = ("FLAGS", "INTERNALDATE", "RFC822.SIZE")
 
@@ -54,12 +55,24 @@ class Mailbox:
         with self._talking() as client:
             return folders_from(client.list_folders())
 
+    def to_watch(self, folders: list[Folder]) -> list[Folder]:
+        """Where new mail must be noticed at once. Each takes a connection, and servers allow only a few."""
+        return (having(folders, Role.ALL)[:1] or having(folders, Role.INBOX)) + having(folders, Role.SENT)[:3]
+
+    def folder_advice(self, folders: list[Folder]) -> str | None:
+        if not having(folders, Role.SENT):
+            return _NO_SENT_FOLDER
+        return None
+
+    def size_advice(self, folder: Folder, state: FolderState) -> str | None:
+        """For a folder whose older mail the server may be hiding."""
+        return None
+
     def open(self, folder: str, *, to_label: bool = False) -> FolderState:
         with self._talking() as client:
             state = client.select_folder(folder, readonly=not to_label)
             next_uid = state.get(b"UIDNEXT") or max(client.search("UID *"), default=0) + 1
-        allowed = {flag.lower() for flag in state.get(b"PERMANENTFLAGS", [b"\\*"])}
-        takes_label = self.is_gmail or bool(allowed & {b"\\*", KEYWORD.lower()})
+        takes_label = self._takes_label({flag.lower() for flag in state.get(b"PERMANENTFLAGS", [b"\\*"])})
         return FolderState(state[b"UIDVALIDITY"], next_uid, state[b"EXISTS"], takes_label)
 
     def uids(self, start: int, stop: int, since: date | None = None) -> list[int]:
@@ -122,6 +135,9 @@ class Mailbox:
         flags = _flags(items)
         is_discarded = not flags.isdisjoint({b"\\draft", b"\\deleted"})
         return Envelope(uid, key, header, size, received, self._is_labelled(items), is_discarded)
+
+    def _takes_label(self, permanent_flags: set[bytes]) -> bool:
+        return not permanent_flags.isdisjoint({b"\\*", KEYWORD.lower()})
 
     def _is_labelled(self, items: Items) -> bool:
         return KEYWORD.lower() in _flags(items)

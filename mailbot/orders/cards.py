@@ -15,6 +15,7 @@ from mailbot.orders.codes import CodedOrder, assign_codes
 from mailbot.orders.deadlines.catalog import Catalog
 from mailbot.orders.deadlines.sources import Deadline, DeadlineInputs, deadline_for
 from mailbot.orders.fold import fold
+from mailbot.orders.refs import with_refs
 from mailbot.orders.status import progress_notes, refund_of, status_of, timeline_of
 from mailbot.wording import short_day
 
@@ -29,25 +30,14 @@ class Rules:
 
 def cards_from(readings: Iterable[Reading], decisions: list[Decision], rules: Rules, today: date) -> list[Card]:
     """The whole way in one step, for when nothing is stored."""
-    return Dealer(rules).deal(assign_codes(fold(readings, decisions).orders, []), decisions, today)
+    distinct = {reading.mail_id: with_refs(reading) for reading in readings}
+    return cards_of(assign_codes(fold(distinct.values(), decisions).orders, []), decisions, rules, today)
 
 
-class Dealer:
-    """Deals again and again. A card is made anew only when something that it follows from has changed."""
-
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
-        self._last: dict[str, tuple[object, Card]] = {}
-
-    def deal(self, orders: Iterable[CodedOrder], decisions: list[Decision], today: date) -> list[Card]:
-        """Newest purchase first. `decisions` come oldest first."""
-        dealt = {}
-        for coded, own, policy in _with_decisions(orders, decisions):
-            key, causes = coded.names[0].key, (coded, own, policy, today)
-            last = self._last.get(key)
-            dealt[key] = last if last and last[0] == causes else (causes, _card(coded, own, policy, self._rules, today))
-        self._last = dealt
-        return sorted((card for _, card in dealt.values()), key=lambda c: (c.purchase_date, c.refs), reverse=True)
+def cards_of(orders: Iterable[CodedOrder], decisions: list[Decision], rules: Rules, today: date) -> list[Card]:
+    """Newest purchase first. `decisions` come oldest first."""
+    cards = (_card(coded, own, policy, rules, today) for coded, own, policy in _with_decisions(orders, decisions))
+    return sorted(cards, key=lambda card: (card.purchase_date, card.refs), reverse=True)
 
 
 def _with_decisions(
@@ -81,7 +71,7 @@ def _card(coded: CodedOrder, decisions: list[Decision], policy: Decision | None,
     is_open = status in (Status.ACTIVE, Status.EXPIRING_SOON)
     refund, note = refund_of(order, decisions, status), latest(decisions, Action.NOTE)
     last_day = [Event(day=deadline.day, what="Last day to return")] if deadline.day else []
-    name, *former = coded.names
+    name, *former = coded.codes
     return Card(
         order_key=name.key,
         code=name.code,
@@ -118,6 +108,7 @@ def _card(coded: CodedOrder, decisions: list[Decision], policy: Decision | None,
         policy_link=deadline.policy_link,
         read_by_model=order.by_model or deadline.by_model,
         refs=order.refs,
+        borrowed_refs=order.borrowed_refs,
         former_names=tuple(each for old in former for each in (old.key, old.code)),
         other_order_ids=order.order_ids[1:],
         items=order.items,

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from mailbot.domain.decision import Action, Decision, Purchase
 from mailbot.domain.order import Order, ReturnSummary, StatedDay, StatedFinalSale, StatedWindow
 from mailbot.domain.reading import MailType, Reading
-from mailbot.orders.linking import PARCEL_NEWS, Group, LinkReason, Source, by_time, connected, link, plain_id
+from mailbot.orders.linking import PARCEL_MAIL, Group, Source, by_time, connected, link
 from mailbot.orders.parcels import parcels_of, same_item
+from mailbot.orders.refs import plain_id
 from mailbot.orders.returns import summarize_returns
 
 
 @dataclass(frozen=True)
 class Fold:
     orders: list[Order]
-    links: dict[str, LinkReason]  # by mail id; a mail that reached no order is missing
+    groups: list[Group]  # before the user's merges
 
 
 def fold(readings: Iterable[Reading], decisions: list[Decision]) -> Fold:
@@ -34,7 +35,7 @@ def fold(readings: Iterable[Reading], decisions: list[Decision]) -> Fold:
     parts: list[Group | Order] = [*groups, *added]
     return Fold(
         orders=[_merged(same) for same in connected(parts, merges_of)],
-        links={source.mail.mail_id: source.link for group in groups for source in group.sources},
+        groups=groups,
     )
 
 
@@ -76,7 +77,7 @@ def _joined(group: Group) -> Order:
     keyed = [source for source in group.sources if not source.hinted]
     # The confirmation knows the order best, and the shop knows it better than the carrier.
     ranked = sorted(keyed, key=lambda s: (s.facts.from_carrier, s.facts.type is not MailType.CONFIRMATION, s.borrowed))
-    outbound = [source for source in ranked if source.facts.type in (MailType.CONFIRMATION, *PARCEL_NEWS)]
+    outbound = [source for source in ranked if source.facts.type in (MailType.CONFIRMATION, *PARCEL_MAIL)]
     priced = next((source.notice for source in outbound if source.notice.amount is not None), None)
     amount, items, parcels = priced.amount if priced else None, _items(outbound), parcels_of(group.sources)
     delivered = min((parcel.delivery_date for parcel in parcels if parcel.delivery_date), default=None)

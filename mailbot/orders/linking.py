@@ -11,9 +11,10 @@ from typing import TypeVar
 from mailbot.domain.card import MailRef
 from mailbot.domain.notice import Notice
 from mailbot.domain.reading import Facts, MailType, Outcome, Reading
+from mailbot.orders.refs import own_key, plain_id
 
 HINT_REACH = timedelta(days=30)
-PARCEL_NEWS = (MailType.SHIPPING, MailType.DELIVERY)
+PARCEL_MAIL = (MailType.SHIPPING, MailType.DELIVERY)
 
 T = TypeVar("T")
 
@@ -33,13 +34,17 @@ class LinkReason(StrEnum):
 class Source:
     """One notice, with the mail it came in."""
 
-    ref: str
     mail: MailRef
     facts: Facts
     notice: Notice
+    own_key: str  # what tells it from the other notices of its mail
     may_start_order: bool
     link: LinkReason = LinkReason.NEW_ORDER
     borrowed: bool = False
+
+    @property
+    def ref(self) -> str:
+        return self.notice.ref
 
     @property
     def hinted(self) -> bool:
@@ -54,20 +59,19 @@ class Group:
     partial: bool = False
 
     @property
+    def shop(self) -> str:
+        return next(source.facts.merchant_domain for source in self.sources if not source.facts.from_carrier)
+
+    @property
     def purchase_date(self) -> date:
         keyed = [source for source in self.sources if not source.hinted]
         stated = [source.notice.purchase_date for source in keyed if source.notice.purchase_date]
         return min(stated or [source.facts.sent_on for source in keyed])
 
 
-def plain_id(order_id: str) -> str:
-    return "".join(filter(str.isalnum, order_id.casefold()))
-
-
 def link(readings: Iterable[Reading]) -> list[Group]:
-    """The same groups, in whatever order and however often the readings come."""
-    distinct = {reading.mail_id: reading for reading in readings}.values()
-    sources = sorted((source for reading in distinct for source in _sources(reading)), key=by_time)
+    """The same groups, in whatever order the readings come. Their notices must have refs."""
+    sources = sorted((source for reading in readings for source in _sources(reading)), key=by_time)
     labels = {number for source in sources for number in source.notice.return_tracking_numbers}
     sources = [kept for source in sources if (kept := _without_return_labels(source, labels))]
 
@@ -80,7 +84,7 @@ def link(readings: Iterable[Reading]) -> list[Group]:
 
 
 def by_time(source: Source) -> tuple[object, ...]:
-    return source.facts.sent_at, source.ref
+    return source.facts.sent_at, source.mail.mail_id, source.own_key
 
 
 def connected(things: list[T], keys_of: Callable[[T], Iterable[Hashable]]) -> list[list[T]]:
@@ -108,10 +112,7 @@ def _sources(reading: Reading) -> Iterable[Source]:
         return
     mail = MailRef(mail_id=reading.mail_id, message_id=reading.message_id, type=facts.type, sent_on=facts.sent_on)
     for place, notice in enumerate(facts.notices):
-        ref = reading.mail_id
-        if len(facts.notices) > 1:
-            ref += "/" + plain_id(notice.order_id or "".join(notice.tracking_numbers) or str(place))
-        yield Source(ref, mail, facts, notice, may_start_order=reading.outcome is Outcome.ORDER)
+        yield Source(mail, facts, notice, own_key(reading, place), may_start_order=reading.outcome is Outcome.ORDER)
 
 
 def _has_order_id(source: Source) -> bool:
@@ -132,7 +133,7 @@ def _without_return_labels(source: Source, labels: set[str]) -> Source | None:
     if labels.isdisjoint(numbers):
         return source
     outbound = [number for number in numbers if number not in labels]
-    if not outbound and source.facts.type in PARCEL_NEWS:
+    if not outbound and source.facts.type in PARCEL_MAIL:
         return None
     return _only_numbers(source, outbound)
 
@@ -146,7 +147,7 @@ def _by_order_id(sources: list[Source]) -> list[Group]:
 
 
 def _parcel_and_copy_keys(source: Source) -> Iterable[Hashable]:
-    return [*source.notice.tracking_numbers, (source.facts.fingerprint, source.ref.partition("/")[2])]
+    return [*source.notice.tracking_numbers, (source.facts.fingerprint, source.own_key)]
 
 
 def _attach_by_tracking(clusters: list[list[Source]], groups: list[Group]) -> list[list[Source]]:
@@ -187,7 +188,7 @@ def _attach_by_hint(clusters: list[list[Source]], groups: list[Group]) -> list[G
     recent = _OrdersByShop(groups)
     started = []
     for cluster in clusters:
-        news = [source for source in cluster if source.facts.type in PARCEL_NEWS]
+        news = [source for source in cluster if source.facts.type in PARCEL_MAIL]
         from_shop = next((source.facts for source in news if not source.facts.from_carrier), None)
         candidates = recent.before(from_shop.merchant_domain, from_shop.sent_on) if from_shop else []
         if len(candidates) == 1:
@@ -208,8 +209,7 @@ class _OrdersByShop:
             self.add(group)
 
     def add(self, group: Group) -> None:
-        shop = next(source.facts.merchant_domain for source in group.sources if not source.facts.from_carrier)
-        insort(self._orders[shop], (group.purchase_date, group), key=lambda entry: entry[0])
+        insort(self._orders[group.shop], (group.purchase_date, group), key=lambda entry: entry[0])
 
     def before(self, shop: str, day: date) -> list[Group]:
         """Up to two: a hint only needs to tell one from several."""

@@ -7,7 +7,7 @@ from datetime import date
 from mailbot.domain.notice import Notice
 from mailbot.domain.order import Parcel
 from mailbot.domain.reading import MailType
-from mailbot.orders.linking import PARCEL_NEWS, Source
+from mailbot.orders.linking import PARCEL_MAIL, Source
 
 
 @dataclass
@@ -55,7 +55,7 @@ def parcels_of(sources: list[Source]) -> tuple[Parcel, ...]:
 
 
 def _is_outbound(source: Source) -> bool:
-    return source.facts.type in (MailType.CONFIRMATION, *PARCEL_NEWS)
+    return source.facts.type in (MailType.CONFIRMATION, *PARCEL_MAIL)
 
 
 def _earliest(days: Iterable[date | None]) -> date | None:

@@ -8,8 +8,7 @@ from mailbot.accounts.account import Account
 from mailbot.accounts.registry import Accounts
 from mailbot.errors import MailbotError
 from mailbot.mail.dialects import open_mailbox
-from mailbot.mail.folders import Folder, Role, folder_advice, having, to_read
-from mailbot.mail.gmail import size_advice
+from mailbot.mail.folders import Folder, Role, having, to_read
 from mailbot.mail.login import Login
 from mailbot.mail.mailbox import Mailbox
 from mailbot.mail.smtp import try_smtp
@@ -84,9 +83,9 @@ def _examine_mailbox(login: Login) -> Iterator[Finding]:
 
 
 def _folders(mailbox: Mailbox, folders: list[Folder]) -> str:
-    advice = folder_advice(folders, mailbox.is_gmail)
-    if not advice and mailbox.is_gmail:
-        advice = size_advice(mailbox.open(having(folders, Role.ALL)[0].name))
+    advice = mailbox.folder_advice(folders)
+    for folder in having(folders, Role.ALL)[:1]:
+        advice = advice or mailbox.size_advice(folder, mailbox.open(folder.name))
     if advice:
         raise MailbotError(advice)
     names = [folder.name for folder in to_read(folders)]

@@ -2,12 +2,25 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url, text
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Engine,
+    Row,
+    Select,
+    Table,
+    create_engine,
+    event,
+    inspect,
+    make_url,
+    text,
+)
 from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, ProgrammingError
 
 from mailbot.errors import MailbotError
@@ -18,6 +31,7 @@ DATABASE_FILE = "mailbot.db"
 BUSY_SECONDS = 4  # below the 5 s in which a worker has to stop
 # Without these, a PostgreSQL server that has vanished would hold up a query for hours.
 _TIMEOUTS = {"connect_timeout": 10, "keepalives_idle": 15, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
+_VALUES_PER_QUERY = 5000
 _MIGRATION_LOCK = 0x6D61696C  # any fixed number
 
 
@@ -63,6 +77,16 @@ class Database:
     @property
     def in_transaction(self) -> bool:
         return getattr(self._thread, "connection", None) is not None
+
+    def rows_among(
+        self, query: Select[*tuple[Any, ...]], column: ColumnElement[Any], values: Collection[object]
+    ) -> list[Row[*tuple[Any, ...]]]:
+        """The query's rows in which the column has one of the values, however many those are."""
+        listed, rows = list(values), list[Row[*tuple[Any, ...]]]()
+        with self.reading() as connection:
+            for start in range(0, len(listed), _VALUES_PER_QUERY):
+                rows += connection.execute(query.where(column.in_(listed[start : start + _VALUES_PER_QUERY]))).all()
+        return rows
 
     def upsert(self, table: Table, rows: list[dict[str, Any]], *, keep: tuple[str, ...] = ()) -> None:
         """Inserts the rows. Where the primary key exists, sets the other given columns but those in `keep`."""

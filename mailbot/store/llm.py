@@ -65,6 +65,11 @@ class LlmRecords:
         with self._database.reading() as connection:
             return bool(connection.scalar(query))
 
+    def is_waiting(self, mail_id: str) -> bool:
+        query = select(model_questions.c.is_waiting).filter_by(account_id=self._account_id, mail_id=mail_id)
+        with self._database.reading() as connection:
+            return bool(connection.scalar(query))
+
     def waiting(self) -> list[tuple[str, bool]]:
         """Mail ids, and whether the user asked. Only of recorded mail, so that the answer is written last."""
         own = model_questions.c

@@ -10,10 +10,8 @@ from sqlalchemy import BigInteger, Boolean, Column, ColumnElement, Index, Table,
 from mailbot.store.database import Database
 from mailbot.store.tables import Moment, account_id, metadata
 
-_VALUES_PER_QUERY = 5000
-
 locations = Table(
-    "sightings",
+    "locations",
     metadata,
     account_id(),
     Column("folder", Text, primary_key=True),
@@ -25,7 +23,7 @@ locations = Table(
     Column("task", Text),
     Column("mail_id", Text),
     Column("is_labelled", Boolean, nullable=False),
-    *(Index(f"sightings_by_{column}", "account_id", column) for column in ("key", "task", "mail_id", "is_labelled")),
+    *(Index(f"locations_by_{column}", "account_id", column) for column in ("key", "task", "mail_id", "is_labelled")),
 )
 
 
@@ -102,10 +100,8 @@ class Locations:
         return {"account_id": self._account_id, "folder": bindparam("at_folder"), "uid": bindparam("at_uid")}
 
     def _among(self, column: str, values: Collection[object], *conditions: ColumnElement[bool]) -> list[Location]:
-        listed, found = list(values), []
-        for start in range(0, len(listed), _VALUES_PER_QUERY):
-            found += self._where(locations.c[column].in_(listed[start : start + _VALUES_PER_QUERY]), *conditions)
-        return found
+        query = select(locations).filter_by(account_id=self._account_id).where(*conditions)
+        return [Location(*row[1:]) for row in self._database.rows_among(query, locations.c[column], values)]
 
     def _where(self, *conditions: ColumnElement[bool]) -> list[Location]:
         with self._database.reading() as connection:

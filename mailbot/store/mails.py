@@ -1,18 +1,20 @@
 """What is known of each mail of an account: its reading, never its body."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, bindparam, func, select, update
 
 from mailbot.domain.reading import Outcome, Reading
+from mailbot.orders.linking import LinkReason
 from mailbot.reading import READER_VERSION
 from mailbot.store.database import Database
-from mailbot.store.tables import accounts, mails
+from mailbot.store.tables import mails
 
 log = logging.getLogger(__name__)
 
+_NO_ORDER = "NO_ORDER"
 _OUTDATED = 0  # below every reader's version
 
 
@@ -20,26 +22,40 @@ class Mails:
     def __init__(self, database: Database, account_id: int) -> None:
         self._database, self._account_id = database, account_id
 
-    def record(self, readings: Iterable[Reading], now: datetime) -> int:
-        """Stores each reading in place of any earlier one of its mail. Returns how many were new or different."""
-        latest = {reading.mail_id: _to_keep(reading) for reading in readings}
-        with self._database.transaction() as connection:
-            stored = {reading.mail_id: reading for reading in self._readings(mails.c.mail_id.in_(latest))}
-            changed = [reading for reading in latest.values() if reading != stored.get(reading.mail_id)]
-            rows = [self._row(reading, now) for reading in latest.values()]
-            self._database.upsert(mails, rows, keep=("recorded_at", "check_requested", "link"))
-            if any(reading.facts or reading.mail_id in stored for reading in changed):
-                account = update(accounts).filter_by(account_id=self._account_id)
-                connection.execute(account.values(revision=accounts.c.revision + 1, fold_version=None))
+    def save(self, readings: list[Reading], changed: list[Reading], now: datetime) -> None:
+        """Only `Ingest` calls it, which keeps the orders in step. The changed ones are logged."""
+        rows = [self._row(reading, now) for reading in readings]
+        self._database.upsert(mails, rows, keep=("recorded_at", "check_requested", "link"))
         for reading in changed:
             _log(reading)
-        return len(changed)
 
-    def reading_of(self, mail_id: str) -> Reading | None:
-        return next(iter(self._readings(mails.c.mail_id == mail_id)), None)
+    def note_links(self, readings: Mapping[str, Reading], links: Mapping[str, LinkReason]) -> None:
+        """Logs how each purchase mail found its order: once, and again if later mail changes it."""
+        query, changes = select(mails.c.mail_id, mails.c.link).filter_by(account_id=self._account_id), []
+        for mail_id, before in self._database.rows_among(query, mails.c.mail_id, readings):
+            if (how := str(links.get(mail_id, _NO_ORDER))) != before:
+                log.info("mail %s: %s, %s: %s", mail_id, readings[mail_id].outcome, how, readings[mail_id].reason)
+                changes.append({"changed": mail_id, "link": how})
+        if changes:
+            one = update(mails).filter_by(account_id=self._account_id, mail_id=bindparam("changed"))
+            with self._database.transaction() as connection:
+                connection.execute(one, changes)
+
+    def readings(self, mail_ids: Collection[str]) -> list[Reading]:
+        query = select(mails.c.reading).filter_by(account_id=self._account_id)
+        rows = self._database.rows_among(query, mails.c.mail_id, mail_ids)
+        return [Reading.model_validate_json(row.reading) for row in rows]
+
+    def purchases(self, mail_ids: Collection[str]) -> list[Reading]:
+        return [reading for reading in self.readings(mail_ids) if reading.facts]
+
+    def purchase_ids(self) -> list[str]:
+        return self._ids(mails.c.outcome.in_([Outcome.ORDER.value, Outcome.UPDATE.value]))
 
     def unreadable(self) -> list[Reading]:
-        return self._readings(mails.c.outcome == Outcome.UNREADABLE.value)
+        query = select(mails.c.reading).filter_by(account_id=self._account_id, outcome=Outcome.UNREADABLE.value)
+        with self._database.reading() as connection:
+            return list(map(Reading.model_validate_json, connection.scalars(query.order_by("recorded_at", "mail_id"))))
 
     def counts(self) -> dict[Outcome, int]:
         query = select(mails.c.outcome, func.count()).filter_by(account_id=self._account_id).group_by(mails.c.outcome)
@@ -81,11 +97,6 @@ class Mails:
             "recorded_at": now,
         }
 
-    def _readings(self, condition: ColumnElement[bool]) -> list[Reading]:
-        query = select(mails.c.reading).filter_by(account_id=self._account_id).where(condition)
-        with self._database.reading() as connection:
-            return list(map(Reading.model_validate_json, connection.scalars(query.order_by("recorded_at", "mail_id"))))
-
     def _ids(self, condition: ColumnElement[bool]) -> list[str]:
         with self._database.reading() as connection:
             return list(
@@ -96,13 +107,6 @@ class Mails:
         with self._database.transaction() as connection:
             for mail_id in mail_ids:
                 connection.execute(update(mails).filter_by(account_id=self._account_id, mail_id=mail_id).values(values))
-
-
-def _to_keep(reading: Reading) -> Reading:
-    """Of mail that is no purchase, not even the sender's domain is kept."""
-    if reading.outcome is Outcome.IGNORED:
-        return Reading(mail_id=reading.mail_id, outcome=reading.outcome, reason=reading.reason)
-    return reading
 
 
 def _log(reading: Reading) -> None:

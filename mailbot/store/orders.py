@@ -1,85 +1,86 @@
-"""The `orders` table: the fold's stored result, rebuilt from mails and decisions when they change."""
+"""The fold's stored result: each order, and every code that was ever given out."""
 
-import logging
 from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Row, func, select
 
-from mailbot.domain.decision import Decision
-from mailbot.domain.order import FOLD_VERSION, Order
-from mailbot.domain.reading import Outcome, Reading
-from mailbot.orders.codes import Code, CodedOrder, assign_codes
-from mailbot.orders.fold import fold
-from mailbot.orders.linking import LinkReason
+from mailbot.domain.order import Order
+from mailbot.orders.codes import Code, CodedOrder
+from mailbot.orders.keys import id_key, order_keys_among
 from mailbot.store.database import Database
-from mailbot.store.tables import accounts, mails, orders
-
-log = logging.getLogger(__name__)
-
-NO_ORDER = "NO_ORDER"
+from mailbot.store.keys import KeyIndex
+from mailbot.store.tables import orders
 
 
-class OrderLoader:
-    """Loads an account's orders, parsing only those that changed since the last time."""
+class Orders:
+    def __init__(self, database: Database, account_id: int) -> None:
+        self._database, self._account_id = database, account_id
+        self._index, self._query = KeyIndex(database, account_id), select(orders).filter_by(account_id=account_id)
 
-    def __init__(self, account_id: int) -> None:
-        self._account_id = account_id
-        self._by_body: dict[str, Order] = {}
+    def all(self) -> list[CodedOrder]:
+        return _coded_orders(self._rows())
 
-    def load(self, connection: Connection) -> list[CodedOrder]:
-        rows = connection.execute(select(orders).filter_by(account_id=self._account_id).order_by("number")).all()
-        names: dict[str, list[Code]] = defaultdict(list)
-        for row in sorted(rows, key=lambda row: row.merged_into is not None):
-            names[row.merged_into or row.order_key].append(Code(row.order_key, row.code, tuple(row.refs.split())))
-        bodies = {row.order_key: row.body for row in rows if row.body}
-        parsed = {body: self._by_body.get(body) or Order.model_validate_json(body) for body in bodies.values()}
-        self._by_body = parsed
-        return [CodedOrder(parsed[body], tuple(names[key])) for key, body in bodies.items()]
+    def of_mails(self, mail_ids: Collection[str]) -> list[CodedOrder]:
+        """Those that the mails belong to, and perhaps some that they once did."""
+        with self._database.reading():
+            return self._with_keys(order_keys_among(set().union(*self._index.keys_of(mail_ids).values())))
+
+    def named(self, name: str) -> list[CodedOrder]:
+        """Those with this code, key or order id, and perhaps others of the same mails."""
+        with self._database.reading():
+            keys = {name.lower(), *(row.order_key for row in self._among("code", [name.upper()]))}
+            found = self._with_keys(keys) + self.of_mails(self._index.mails_with([id_key(name)]))
+        return list({coded.codes[0].key: coded for coded in found}.values())
+
+    def codes(self, keys: Collection[str] | None = None) -> list[Code]:
+        """Oldest first."""
+        rows = self._rows() if keys is None else self._among("order_key", keys)
+        return [_code(row) for row in sorted(rows, key=lambda row: row.number)]
+
+    def has_code(self, code: str) -> bool:
+        return bool(self._among("code", [code]))
+
+    def replace(self, keys: Collection[str], folded: list[CodedOrder]) -> None:
+        """Puts `folded` in place of the orders with these keys. A code that leads no order any more is kept."""
+        with self._database.transaction() as connection:
+            before = {row.order_key: row._asdict() for row in self._among("order_key", keys)}
+            after = {key: row | {"body": None, "merged_into": None} for key, row in before.items()}
+            number = connection.scalar(select(func.max(orders.c.number)).filter_by(account_id=self._account_id)) or 0
+            for coded in folded:
+                lead, *others = coded.codes
+                if lead.key not in after:
+                    number += 1
+                    after[lead.key] = {"account_id": self._account_id, "order_key": lead.key, "number": number}
+                body = coded.order.model_dump_json(exclude_defaults=True)
+                after[lead.key] |= {"code": lead.code, "refs": " ".join(lead.refs), "body": body, "merged_into": None}
+                for other in others:
+                    after[other.key]["merged_into"] = lead.key
+            self._database.upsert(orders, [row for key, row in after.items() if row != before.get(key)])
+
+    def _with_keys(self, keys: Collection[str]) -> list[CodedOrder]:
+        leads = {row.merged_into or row.order_key for row in self._among("order_key", keys)}
+        return _coded_orders(self._among("order_key", leads) + self._among("merged_into", leads))
+
+    def _rows(self) -> Sequence[Row[*tuple[Any, ...]]]:
+        with self._database.reading() as connection:
+            return connection.execute(self._query).all()
+
+    def _among(self, column: str, values: Collection[str]) -> list[Row[*tuple[Any, ...]]]:
+        return self._database.rows_among(self._query, orders.c[column], values)
 
 
-def refold(database: Database, account_id: int, decisions: list[Decision]) -> None:
-    with database.transaction() as connection:
-        purchases = mails.c.outcome.in_([Outcome.ORDER.value, Outcome.UPDATE.value])
-        rows = connection.execute(select(mails).filter_by(account_id=account_id).where(purchases)).all()
-        readings = [Reading.model_validate_json(row.reading) for row in rows]
-        result = fold(readings, decisions)
-        _save_orders(database, connection, account_id, result.orders)
-        _save_links(
-            connection, account_id, [(r, row.link) for r, row in zip(readings, rows, strict=True)], result.links
-        )
-        connection.execute(update(accounts).filter_by(account_id=account_id).values(fold_version=FOLD_VERSION))
+def _coded_orders(rows: Sequence[Row[*tuple[Any, ...]]]) -> list[CodedOrder]:
+    merged: dict[str, list[Code]] = defaultdict(list)
+    for row in sorted((row for row in rows if row.merged_into), key=lambda row: row.number):
+        merged[row.merged_into].append(_code(row))
+    return [
+        CodedOrder(Order.model_validate_json(row.body), (_code(row), *merged[row.order_key]))
+        for row in rows
+        if row.body
+    ]
 
 
-def _save_orders(database: Database, connection: Connection, account_id: int, folded: list[Order]) -> None:
-    stored = connection.execute(select(orders).filter_by(account_id=account_id).order_by("number")).mappings()
-    before = {row["order_key"]: dict(row) for row in stored}
-    given = [Code(row["order_key"], row["code"], tuple(row["refs"].split())) for row in before.values()]
-    after = {key: row | {"body": None, "merged_into": None} for key, row in before.items()}
-    for coded in assign_codes(folded, given):
-        lead, *others = coded.names
-        new = {
-            "account_id": account_id,
-            "order_key": lead.key,
-            "number": len(after),
-            "code": lead.code,
-            "merged_into": None,
-        }
-        after.setdefault(lead.key, new).update(
-            refs=" ".join(lead.refs), body=coded.order.model_dump_json(exclude_defaults=True)
-        )
-        for name in others:
-            after[name.key]["merged_into"] = lead.key
-    database.upsert(orders, [row for key, row in after.items() if row != before.get(key)])
-
-
-def _save_links(
-    connection: Connection, account_id: int, readings: list[tuple[Reading, str | None]], links: dict[str, LinkReason]
-) -> None:
-    """Logs the decision on each purchase mail: once, and again if later mail changes it."""
-    changes = []
-    for reading, before in readings:
-        if (how := str(links.get(reading.mail_id, NO_ORDER))) != before:
-            log.info("mail %s: %s, %s: %s", reading.mail_id, reading.outcome, how, reading.reason)
-            changes.append({"changed": reading.mail_id, "link": how})
-    if changes:
-        connection.execute(update(mails).filter_by(account_id=account_id, mail_id=bindparam("changed")), changes)
+def _code(row: Row[*tuple[Any, ...]]) -> Code:
+    return Code(row.order_key, row.code, tuple(row.refs.split()))

@@ -39,7 +39,7 @@ class Outgoing:
     id: str  # also in the mail's ID_HEADER
     kind: OutgoingKind
     content: bytes
-    revision: int  # the ledger's, when the mail was written
+    revision: int  # the account's, when the mail was written
     queued_at: datetime
     attempted_at: datetime | None = None  # set while it is unknown whether the server took it
 

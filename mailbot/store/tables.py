@@ -2,7 +2,19 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import Boolean, Column, DateTime, Dialect, ForeignKey, Integer, MetaData, Table, Text, TypeDecorator
+from sqlalchemy import (
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
 
 metadata = MetaData()
 
@@ -36,7 +48,7 @@ accounts = Table(
     Column("reply_token", Text, nullable=False),
     Column("api_token", Text, nullable=False),
     Column("revision", Integer, nullable=False),  # rises with every change to mails or decisions
-    Column("fold_version", Integer),  # null while `orders` is behind them
+    Column("fold_version", Integer),  # of the code that wrote `orders`
     Column("last_scan_at", Moment),
     Column("heartbeat_at", Moment),
     Column("scan_requested_at", Moment),  # null once a step that began after it has ended
@@ -75,6 +87,7 @@ orders = Table(
     Column("refs", Text, nullable=False),  # separated by spaces
     Column("body", Text),  # an Order as JSON; null when the name leads none
     Column("merged_into", Text),
+    *(Index(f"orders_by_{column}", "account_id", column) for column in ("code", "number", "merged_into")),
 )
 
 problems = Table(

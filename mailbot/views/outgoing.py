@@ -33,8 +33,8 @@ def queue(account: Account, draft: Draft, kind: OutgoingKind, now: datetime) -> 
     """Returns the mail's id in the outbox."""
     outgoing_id = secrets.token_hex(6)
     content = _message(account, draft, kind, outgoing_id, now).as_bytes(policy=_SENDING)
-    with account.ledger.transaction():
-        Outbox(account.database, account.id).add(Outgoing(outgoing_id, kind, content, account.ledger.revision(), now))
+    with account.transaction():
+        Outbox(account.database, account.id).add(Outgoing(outgoing_id, kind, content, account.revision.current(), now))
         Announcements(account.database, account.id).record(draft.topics, outgoing_id, account.today(now))
     return outgoing_id
 

@@ -26,7 +26,7 @@ def list_orders(
     q: Annotated[str, Query(max_length=200, description="Words from the shop, items, numbers or note.")] = "",
 ) -> schemas.OrderList:
     """Every order, closed ones too, newest purchase first."""
-    cards = matching(account.ledger.cards(account.today()), q)
+    cards = matching(account.cards(account.today()), q)
     return schemas.OrderList(
         orders=[card for card in cards if card.status in (status or Status) and alertable in (None, card.alertable)]
     )
@@ -62,7 +62,7 @@ def request_scan(account: Caller) -> schemas.Health:
 def show_status(account: Caller) -> schemas.AccountStatus:
     """Counts, sums, and how the account's worker is doing."""
     now = datetime.now(UTC)
-    cards = account.ledger.cards(account.today(now))
+    cards = account.cards(account.today(now))
     statuses = Counter(card.status for card in cards)
     return schemas.AccountStatus(
         account=account.address,

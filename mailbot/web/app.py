@@ -21,7 +21,6 @@ from mailbot.web.addresses import Addresses
 from mailbot.web.guard import MAX_BODY_BYTES, TOO_LARGE, Guard, OriginCheck, refusal
 from mailbot.web.schemas import Health
 from mailbot.web.sidebar.routes import routes as sidebar_routes
-from mailbot.web.tokens import Tokens
 from mailbot.web.worker_state import WorkerState, worker_state
 
 _BODY_ADVICE = 'Send a body such as {"text": "list"}, in UTF-8, with the header `Content-Type: application/json`.'
@@ -72,7 +71,7 @@ def _layers(accounts: Accounts) -> list[Middleware]:
             allow_headers=["Authorization"],
             allow_private_network=True,
         ),
-        Middleware(BaseHTTPMiddleware, dispatch=Guard(Tokens(accounts))),
+        Middleware(BaseHTTPMiddleware, dispatch=Guard(accounts)),
         Middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES),  # for a body of no stated length
     ]
 

@@ -1,6 +1,7 @@
 """What every request passes before it reaches a route, and what every response carries."""
 
 import logging
+import secrets
 import time
 import traceback
 from collections import defaultdict
@@ -14,10 +15,10 @@ from fastapi.security import HTTPBearer
 from starlette.middleware.base import RequestResponseEndpoint
 
 from mailbot.accounts.account import Account
+from mailbot.accounts.registry import Accounts
 from mailbot.errors import MailbotError
 from mailbot.web.addresses import Addresses
 from mailbot.web.rate_limit import RateLimit
-from mailbot.web.tokens import Tokens
 
 log = logging.getLogger(__name__)
 
@@ -59,10 +60,10 @@ class OriginCheck:
 class Guard:
     """Asks for the token on every path under /api, before any body is read."""
 
-    def __init__(self, tokens: Tokens) -> None:
-        self._tokens = tokens
+    def __init__(self, accounts: Accounts) -> None:
+        self._accounts = accounts
         # Apart, so that no stranger can use up an account's requests.
-        self._accounts: dict[int, RateLimit] = defaultdict(lambda: RateLimit(burst=300, per_second=20))
+        self._account_limits: dict[int, RateLimit] = defaultdict(lambda: RateLimit(burst=300, per_second=20))
         self._wrong_tokens = RateLimit(burst=60, per_second=1)
         self._open_paths = RateLimit(burst=600, per_second=50)
 
@@ -80,7 +81,7 @@ class Guard:
     async def _objection(self, request: Request) -> Response | None:
         needs_token = request.scope["path"].startswith("/api/")
         account = request.state.account = await self._account_of(request) if needs_token else None
-        limit = self._accounts[account.id] if account else self._wrong_tokens if needs_token else self._open_paths
+        limit = self._account_limits[account.id] if account else self._wrong_tokens if needs_token else self._open_paths
         if not limit.take(time.monotonic()):
             return refusal(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests. Wait a second.", {"Retry-After": "1"})
         if needs_token and not account:
@@ -94,7 +95,9 @@ class Guard:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not token.strip():
             return None
-        return await run_in_threadpool(self._tokens.account_for, token.strip().encode("latin-1"))
+        # Looked up each time, so that an erased account's token stops working at once.
+        accounts, given = await run_in_threadpool(self._accounts.all), token.strip().encode("latin-1")
+        return next((each for each in accounts if secrets.compare_digest(each.api_token.encode(), given)), None)
 
 
 def refusal(status: int, sentence: str, headers: dict[str, str] | None = None) -> Response:

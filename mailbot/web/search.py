@@ -12,7 +12,7 @@ from mailbot.domain.card import Card
 
 
 def one_card(account: Account, name: str, today: date) -> Card:
-    cards = named_exactly(account.ledger.cards(today), name)
+    cards = named_exactly(account.cards(today), name)
     if not cards:
         raise HTTPException(HTTPStatus.NOT_FOUND, "No order has this key, code or id. GET /api/orders lists them.")
     if len(cards) > 1:

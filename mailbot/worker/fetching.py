@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from mailbot.commands.replies import Handling, handle_own_mail
 from mailbot.domain.message import Message
 from mailbot.errors import MailbotError
-from mailbot.ingest import read_for
 from mailbot.mail.bodies import WHOLE_UP_TO, download
 from mailbot.mail.faults import RefusedError
 from mailbot.store.locations import Location, Task
@@ -75,9 +74,9 @@ def _obey(context: ScanContext, location: Location) -> None:
 
 
 def _record(context: ScanContext, mails: dict[Location, Message]) -> None:
-    if readings := read_for(context.account, mails.values()):
-        with context.account.database.transaction():
-            context.account.mails.record(readings, context.clock())
+    if readings := context.account.ingest.read(mails.values()):
+        with context.account.transaction():
+            context.account.ingest.record(readings, context.clock())
             context.locations.finish({seen: reading.mail_id for seen, reading in zip(mails, readings, strict=True)})
 
 

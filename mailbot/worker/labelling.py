@@ -16,7 +16,7 @@ _BATCH = 500
 
 def move_labels(context: ScanContext) -> None:
     """Only mail that the bot has read is ever touched."""
-    cards = context.account.ledger.cards(context.account.today(context.clock()))
+    cards = context.account.cards(context.account.today(context.clock()))
     wanted = {mail_id for card in cards if card.is_urgent for mail_id in card.source_email_ids}
     concerned = {*context.locations.of_mails(wanted), *(seen for seen in context.locations.labelled() if seen.mail_id)}
     if concerned:

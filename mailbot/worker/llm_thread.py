@@ -9,7 +9,7 @@ from functools import cache
 from mailbot.accounts.account import Account
 from mailbot.domain.message import Message
 from mailbot.errors import MailbotError
-from mailbot.llm.queue import PROBLEM, QuestionQueue
+from mailbot.llm.queue import PROBLEM
 from mailbot.mail.dialects import open_mailbox
 from mailbot.mail.login import Login
 from mailbot.store.locations import Locations
@@ -24,7 +24,7 @@ class LlmThread:
     """On a thread and a connection of its own, so that a slow model delays no reply and no digest."""
 
     def __init__(self, account: Account, stop: threading.Event | None = None) -> None:
-        self._account, self._queue, self._stop = account, QuestionQueue(account), stop
+        self._account, self._queue, self._stop = account, account.ingest.question_queue(), stop
         self._thread: threading.Thread | None = None
 
     def start(self, login: Login) -> None:

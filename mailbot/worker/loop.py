@@ -10,7 +10,6 @@ from mailbot.accounts.account import Account
 from mailbot.errors import MailbotError
 from mailbot.mail.dialects import open_mailbox
 from mailbot.mail.faults import MailError
-from mailbot.mail.folders import to_watch
 from mailbot.mail.login import Login
 from mailbot.mail.watch import Watch
 from mailbot.store.locks import AccountLock
@@ -92,8 +91,8 @@ class Worker(threading.Thread):
             while not self._stopping.is_set() and self._holds_lock():
                 self._ticked.clear()
                 self._note_request()
-                revision, folders = self.account.ledger.revision(), mailbox.folders()
-                watch.keep([folder.name for folder in to_watch(folders, mailbox.is_gmail)])
+                revision, folders = self.account.revision.current(), mailbox.folders()
+                watch.keep([folder.name for folder in mailbox.to_watch(folders)])
                 if scan(context, folders):
                     pause = FIRST_PAUSE_SECONDS
                 self._scanned_at = time.monotonic()
@@ -121,7 +120,7 @@ class Worker(threading.Thread):
         while not watch.wait(POLL_SECONDS):
             if self._stopping.is_set() or self._ticked.is_set() or time.monotonic() >= until:
                 return
-            if self._is_asked_anew() or self.account.ledger.revision() != revision:
+            if self._is_asked_anew() or self.account.revision.current() != revision:
                 return
 
     def _write(self, *, after_scan: bool) -> None:

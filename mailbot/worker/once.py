@@ -30,10 +30,10 @@ def run_once(account: Account, now: datetime | None = None, progress: Progress =
             request = account.health.activity().scan_requested_at
             _step(account, login, clock, progress)
             account.health.close_scan_request(request)
-            revision, llm_thread = account.ledger.revision(), LlmThread(account)
+            revision, llm_thread = account.revision.current(), LlmThread(account)
             llm_thread.start(login)
             llm_thread.join()
-            if account.ledger.revision() != revision:  # the model's answers may move a label or call for a notice
+            if account.revision.current() != revision:  # the model's answers may move a label or call for a notice
                 _step(account, login, clock, progress)
     finally:
         lock.release()

@@ -6,8 +6,7 @@ from datetime import date, timedelta
 
 from mailbot.commands import replies
 from mailbot.mail.faults import RefusedError
-from mailbot.mail.folders import Folder, Role, folder_advice, having, to_read
-from mailbot.mail.gmail import size_advice
+from mailbot.mail.folders import Folder, Role, having, to_read
 from mailbot.mail.mailbox import Envelope, FolderState
 from mailbot.reading.prefilter import ruled_out, search_words, worth_fetching
 from mailbot.store.cursors import REWOUND, Cursor, Cursors
@@ -19,13 +18,13 @@ from mailbot.worker.retry import log_unexpected
 
 HEADERS = (*replies.HEADERS, "Message-ID", "Date")
 _BATCH = 500
-_LATE_PERIOD = timedelta(days=7)  # for which Gmail is asked again, as it may categorise or index a mail late
+_LATE_PERIOD = timedelta(days=7)  # for which the server is asked again, as it may categorise or index a mail late
 _OUTGOING_ID = re.compile(rf"^{ID_HEADER}:\s*([!-~]+)".encode(), re.IGNORECASE | re.MULTILINE)
 
 
 def find_new_mail(context: ScanContext, folders: list[Folder]) -> None:
     cursors, readable = Cursors(context.account.database, context.account.id), to_read(folders)
-    known, advice, shut = cursors.by_folder(), folder_advice(folders, context.mailbox.is_gmail), 0
+    known, advice, shut = cursors.by_folder(), context.mailbox.folder_advice(folders), 0
     for name in known.keys() - {folder.name for folder in readable}:
         context.locations.forget_folder(name)
         cursors.forget(name)
@@ -38,12 +37,11 @@ def find_new_mail(context: ScanContext, folders: list[Folder]) -> None:
             shut += 1
             continue
         _Search(context, folder, state).run(known.get(folder.name))
-        if context.mailbox.is_gmail and folder.role is Role.ALL:
-            advice = advice or size_advice(state)
+        advice = advice or context.mailbox.size_advice(folder, state)
     if shut and not advice:
         advice = f"The server would not open {count(shut, 'folder')}: move any receipts there to the Inbox."
     context.note("folders", advice)
-    if not context.mailbox.is_gmail:
+    if context.mailbox.all_shows_forbidden:
         _drop_forbidden(context, folders)
 
 
@@ -133,7 +131,7 @@ class _Search:
 
 
 def _drop_forbidden(context: ScanContext, folders: list[Folder]) -> None:
-    """Outside Gmail, an All folder may also show what lies in Spam, Trash or Drafts."""
+    """Forgets the waiting mail of an All folder that also lies in Spam, Trash or Drafts."""
     views = {folder.name for folder in having(folders, Role.ALL)}
     if not (waiting := [location for location in context.locations.waiting() if location.folder in views]):
         return

@@ -27,7 +27,6 @@ def scan(context: ScanContext, folders: list[Folder]) -> int:
     account = context.account
     find_new_mail(context, folders)
     taken_up = fetch_waiting(context)
-    account.ledger.settle()
     move_labels(context)
     account.health.clear(*READING)
     account.health.scanned(context.clock())

@@ -15,9 +15,9 @@ def log_in(accounts, address, **values):
 
 def test_the_first_login_adopts_what_was_imported(open_accounts):
     accounts = open_accounts()
-    accounts.choose().mails.record([ordered(1, "1")], noon(day(1)))
+    accounts.choose().ingest.record([ordered(1, "1")], noon(day(1)))
     first, second = log_in(accounts, "sam@example.com"), log_in(accounts, "kim@example.com")
-    assert [len(account.ledger.cards(day(2))) for account in (first, second)] == [1, 0]
+    assert [len(account.cards(day(2))) for account in (first, second)] == [1, 0]
     assert first.api_token != second.api_token
     assert first.reply_token != second.reply_token
 

@@ -15,7 +15,7 @@ def stock(account, item="Wool jacket"):
         ordered(1, "48213", items=[item], amount="120.00", currency="USD", windows=[window(30)]),
         delivered(3, "48213"),
     ]
-    account.mails.record([*mail, ordered(20, "7001", items=["Rug"], shop="birch.example")], noon(day(20)))
+    account.ingest.record([*mail, ordered(20, "7001", items=["Rug"], shop="birch.example")], noon(day(20)))
 
 
 def test_the_table_puts_the_most_urgent_first(account, mailbot):

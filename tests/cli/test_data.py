@@ -16,9 +16,9 @@ TODAY = day(10)
 
 def shop(account, *order_ids):
     readings = [ordered(1, each, items=[f"Lamp {each}"], windows=[window(30)]) for each in order_ids]
-    account.mails.record(readings, noon(TODAY))
-    account.ledger.decide(Decision(action="returned", made_on=TODAY, refs=[readings[0].mail_id]))
-    return [card.public() for card in account.ledger.cards(TODAY)]
+    account.ingest.record(readings, noon(TODAY))
+    account.ingest.decide(Decision(action="returned", made_on=TODAY, refs=[readings[0].mail_id]))
+    return [card.public() for card in account.cards(TODAY)]
 
 
 def listed(mailbot, **options):
@@ -52,7 +52,7 @@ def test_a_restore_does_not_send_again_what_has_gone_out(account, mailbot, tmp_p
 def test_beside_a_worker_backup_works_and_restore_and_forget_change_nothing(account, mailbot, tmp_path):
     lock, file = AccountLock(account.database, account.id), tmp_path / "saved.db"
     assert lock.acquire()
-    with account.ledger.transaction():
+    with account.transaction():
         mailbot("backup", file)
     cards = shop(account, "1")
     for command in (["restore", file], ["forget", "--yes"]):

@@ -13,6 +13,7 @@ def working_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_demo_runs_from_mail_to_the_label_coming_off(mailbot, tmp_path):
     cards, digest, labelled, answer, unlabelled = re.split(r"\n\d\. ", mailbot("demo").stdout)[1:]
     assert "2 days left" in cards
@@ -36,6 +37,6 @@ def test_the_demo_leaves_the_users_mailbox_settings_and_data_alone(mailbot, sand
 def test_the_demo_mailbox_tells_the_same_story_on_any_day(account, receive, moment):
     now = datetime.fromisoformat(moment).replace(tzinfo=account.settings.zone)
     receive(*(raw for raw, _ in demo_mails(now)))
-    cards = account.ledger.cards(now.date())
+    cards = account.cards(now.date())
     assert len(cards) == 8
     assert sorted(card.days_remaining for card in cards if card.is_open and card.return_by_date) == [2, 5, 6, 29, 38]

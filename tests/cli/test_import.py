@@ -58,6 +58,7 @@ def test_a_body_line_that_starts_with_from_splits_no_mail(tmp_path, mailbot, esc
     assert [card["return_window_days"] for card in orders(mailbot)] == [30]
 
 
+@pytest.mark.slow
 def test_a_large_mbox_is_read_in_bounded_memory(tmp_path):
     newsletter = mail("News", ("word " * 14 + "\n") * 700, on="2026-03-02")
     file = save(tmp_path, {"big.mbox": mbox(*[newsletter] * 200)}) / "big.mbox"

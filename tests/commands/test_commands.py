@@ -322,12 +322,12 @@ def test_show_list_and_help_only_answer(house, shoes):
     listed = house.do("List.").text
     assert listed.index(shoes) < listed.index(code)
     assert all(f"→ {verb}" in house.do("help").text for verb in Verb)
-    assert house.account.ledger.decisions() == []
+    assert house.account.decisions.all() == []
 
 
 def test_the_schedule_commands_are_stored(house):
     house.do("Digest at 7:30 a.m.\npause")
-    preferences = house.account.ledger.preferences()
+    preferences = house.account.decisions.preferences()
     assert (preferences.digest_time, preferences.paused) == (time(7, 30), True)
 
 

@@ -51,6 +51,7 @@ class RollBackError(Exception):
     pass
 
 
+@pytest.mark.slow
 @fuzz
 @given(text=texts)
 def test_any_text_gets_an_answer_and_only_done_lines_change_anything(house, text):
@@ -59,11 +60,11 @@ def test_any_text_gets_an_answer_and_only_done_lines_change_anything(house, text
         house.buy("Shoes", shop="Nike", order_id="77001", left=2)
 
     def try_out():
-        with house.account.ledger.transaction():
+        with house.account.transaction():
             answer = house.say(text)
             assert answer.results
             assert not any(sign < " " for sign in answer.text.replace("\n", ""))
-            assert any(result.done for result in answer.results) or not house.account.ledger.decisions()
+            assert any(result.done for result in answer.results) or not house.account.decisions.all()
             assert house.preview().text
             raise RollBackError
 
@@ -81,6 +82,7 @@ def test_quoted_text_is_never_a_command(text, is_html):
     assert [line.verb for line in parse(typed) if isinstance(line, Command)] == ["list"]
 
 
+@pytest.mark.slow
 @fuzz
 @given(noise=st.binary(max_size=40), place=st.integers(0, 400))
 def test_a_damaged_reply_gets_at_most_one_answer(house, noise, place):

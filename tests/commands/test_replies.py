@@ -27,7 +27,7 @@ def digest(house, jacket):
 
 
 def assert_only_returned(house, answer):
-    assert [decision.action for decision in house.account.ledger.decisions()] == ["returned"]
+    assert [decision.action for decision in house.account.decisions.all()] == ["returned"]
     assert "Not done" not in text_of(answer)
 
 
@@ -114,7 +114,7 @@ def test_no_line_of_the_bots_own_text_is_a_command(house):
 def test_text_below_the_quote_is_not_obeyed_and_the_answer_says_where_to_write(house, digest):
     answer = house.reply(f"{ATTRIBUTIONS[0]}\n{quoted(digest)}\nreturned 48213", to=digest)
     assert "above any quoted text" in text_of(answer)
-    assert house.account.ledger.decisions() == []
+    assert house.account.decisions.all() == []
 
 
 @pytest.mark.parametrize("has_html", [True, False])
@@ -144,7 +144,7 @@ def test_a_button_drafts_a_mail_that_is_obeyed(house, digest, label, action):
     draft = {name: value for name, (value,) in parse_qs(url.query).items()}
     assert (url.scheme, url.path, "+" in url.query) == ("mailto", OWNER, False)
     house.reply(draft["body"] + "\n\nSent from my iPhone", headers={"Subject": draft["subject"]})
-    assert [decision.action for decision in house.account.ledger.decisions()] == [action]
+    assert [decision.action for decision in house.account.decisions.all()] == [action]
 
 
 def test_the_answer_is_in_the_thread_says_how_to_undo_and_can_be_replied_to(house, digest, jacket):
@@ -174,7 +174,7 @@ def test_copies_of_a_reply_are_applied_and_answered_once(house, digest, message_
     delivered = b"Received: by mx.example\r\n" + raw.replace(b"\n", b"\r\n")
     for copy, in_sent in [(delivered, False), (raw, True), (raw, True), (delivered, True), (delivered, False)]:
         house.hand_in(copy, in_sent=in_sent)
-    assert (len(house.send()), len(house.account.ledger.decisions())) == (1, 1)
+    assert (len(house.send()), len(house.account.decisions.all())) == (1, 1)
     assert "not in your Sent" not in house.preview().text
 
 
@@ -184,7 +184,7 @@ def test_a_reply_that_fails_midway_leaves_nothing_and_is_obeyed_on_the_next_try(
         patch.setattr(replies, "queue", None)
         with pytest.raises(TypeError):
             house.hand_in(raw)
-    assert house.account.ledger.decisions() == []
+    assert house.account.decisions.all() == []
     house.hand_in(raw)
     assert_only_returned(house, *house.send())
 
@@ -205,7 +205,7 @@ def test_a_reply_that_fails_midway_leaves_nothing_and_is_obeyed_on_the_next_try(
 )
 def test_mail_that_may_not_command_gets_no_action_and_no_answer(house, digest, headers, handling):
     assert house.hand_in(owner_mail("returned 48213", to=digest, headers=headers)) is handling
-    assert (house.send(), house.account.ledger.decisions()) == ([], [])
+    assert (house.send(), house.account.decisions.all()) == ([], [])
 
 
 def test_another_accounts_token_commands_nothing(house, digest, open_accounts):
@@ -267,7 +267,7 @@ def test_a_huge_reply_is_refused_with_the_reason(house, digest):
     answer = house.reply(html="<div>" * 100_000 + "returned 48213", to=digest)
     assert "Not done" in text_of(answer)
     assert "20,000 characters" in text_of(house.reply("returned 48213\n" * 50_000, to=digest))
-    assert house.account.ledger.decisions() == []
+    assert house.account.decisions.all() == []
 
 
 def test_headers_alone_tell_which_mail_is_worth_fetching(house, digest):

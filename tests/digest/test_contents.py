@@ -135,6 +135,7 @@ def test_the_foot_shows_money_refunded_and_awaited_per_currency(house):
     assert "Money refunded: $15.50\nRefunds awaited: €80 + $40" in house.preview().text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["expiring", "new", "undated"])
 def test_200_open_orders_stay_under_gmails_clipping_size_and_none_is_left_out(house, kind):
     house.account.address = "samantha.miller-jones@gmail.com"

@@ -31,6 +31,7 @@ def page():
         yield playwright.chromium.launch(executable_path=program).new_page(viewport={"width": 360, "height": 700})
 
 
+@pytest.mark.slow
 def test_digest_and_answer_fit_a_phone_and_are_readable_light_and_dark(house, page):
     code = house.buy("W" * 200, left=1, price="12999.50", return_portal_link=f"https://{'returns' * 8}.example/")
     house.buy(left=5)

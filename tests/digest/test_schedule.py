@@ -170,6 +170,7 @@ def test_one_digest_on_the_nights_when_the_clocks_change(house, night, digest_ti
     assert f"{sent_at.astimezone(house.account.settings.zone):%H:%M}" in (digest_time, "03:00")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
 def test_workers_that_reach_the_digest_time_together_queue_one(request, monkeypatch, open_accounts, database):
     if database == "postgres":

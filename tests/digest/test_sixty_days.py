@@ -3,6 +3,7 @@
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+import pytest
 import time_machine
 
 from mailbot.worker.once import run_once
@@ -85,6 +86,7 @@ def happen(sandbox, day):
             sandbox.send_as_owner(owner_mail(f"{event}\n\n{quoted(latest)}", to=latest, headers={"Date": arrival}))
 
 
+@pytest.mark.slow
 def test_sixty_days_across_a_clock_change_and_an_outage(sandbox, monkeypatch, open_accounts):
     for name, value in sandbox.env().items():
         monkeypatch.setenv(name, value)
@@ -101,7 +103,7 @@ def test_sixty_days_across_a_clock_change_and_an_outage(sandbox, monkeypatch, op
         if day >= FIRST_DAY and day not in OUTAGE:
             unasked = [text_of(mail) for mail in sandbox.sent[already_sent:] if not mail["In-Reply-To"]]
             assert sum("could not wait" not in text for text in unasked) <= 1
-            for card in account.ledger.cards(day):
+            for card in account.cards(day):
                 if card.is_open and card.days_remaining in (0, 1):
                     assert any(card.code in text.partition("EXPIRING SOON")[2] for text in unasked), (day, card.title)
                     warned.append(card.title)

@@ -9,8 +9,6 @@ import time_machine
 
 from mailbot.domain.decision import Decision
 from mailbot.domain.message import Message
-from mailbot.ingest import read_for
-from mailbot.llm.queue import QuestionQueue
 from mailbot.store.llm import LlmRecords
 from tests.llm.conftest import HANG, fails, says, writes
 from tests.mails import confirmation, delivery, mail
@@ -35,20 +33,20 @@ class Mailbox:
     """Takes mail in as the worker does, and has it at hand when a question needs it again."""
 
     def __init__(self, account):
-        self.account, self.queue, self.mails = account, QuestionQueue(account), {}
+        self.account, self.queue, self.mails = account, account.ingest.question_queue(), {}
         self.records = LlmRecords(account.database, account.id)
 
     def receive(self, *contents):
         mails = [Message(content, datetime.now(UTC)) for content in contents]
-        readings = read_for(self.account, mails)
-        self.account.mails.record(readings, datetime.now(UTC))
+        readings = self.account.ingest.read(mails)
+        self.account.ingest.record(readings, datetime.now(UTC))
         self.mails |= {reading.mail_id: raw for reading, raw in zip(readings, mails, strict=True)}
-        return self.account.ledger.cards(TODAY)
+        return self.account.cards(TODAY)
 
     def ask(self, *contents, stop=None):
         self.receive(*contents)
         self.queue.ask_waiting(self.mails.get, stop)
-        return self.account.ledger.cards(TODAY)
+        return self.account.cards(TODAY)
 
 
 class Impatient(threading.Event):
@@ -134,7 +132,7 @@ def test_the_model_overrides_neither_the_rules_nor_the_user(mailbox, gemini, acc
     gemini.replies = [GOOD]
     (card,) = mailbox.ask(stuck(), delivery(on="2026-03-05", more="Return it within 14 days of delivery."))
     assert (card.deadline_source, card.return_by_date) == ("email_window", date(2026, 3, 19))
-    account.ledger.decide(Decision(action="policy", made_on=TODAY, shop="aldergoods.example", days=7))
+    account.ingest.decide(Decision(action="policy", made_on=TODAY, shop="aldergoods.example", days=7))
     assert mailbox.ask(stuck("1002"))[0].deadline_source == "user_policy"
 
 
@@ -220,9 +218,9 @@ def test_import_asks_before_it_exits_and_never_twice(mailbot, gemini, tmp_path):
     assert "calls 1 (today 1 of 500), tokens 300 in and 40 out, cache hits 1" in mailbot("status").stdout
 
 
-def test_without_our_key_the_sdk_is_never_imported(mailbot, gemini, tmp_path):
+def test_without_our_key_the_sdk_is_never_imported(mailbot_process, gemini, tmp_path):
     (file := tmp_path / "order.eml").write_bytes(stuck())
     traced = {"PYTHONPROFILEIMPORTTIME": "1", "GEMINI_API_KEY": "general"}
-    assert "google.genai" not in mailbot("import", file, env=traced | {"MAILBOT_GEMINI_API_KEY": ""}).stderr
+    assert "google.genai" not in mailbot_process("import", file, env=traced | {"MAILBOT_GEMINI_API_KEY": ""}).stderr
     assert gemini.requests == []
-    assert "google.genai" in mailbot("import", file, env=traced).stderr
+    assert "google.genai" in mailbot_process("import", file, env=traced).stderr

@@ -7,6 +7,7 @@ from benchmarks import accuracy
 KNOWN_MISSES = (accuracy.LABELLED / "known_misses.txt").read_text(encoding="utf-8").splitlines()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", accuracy.SETS, ids=lambda folder: folder.name)
 def test_labelled_mail_gives_the_labelled_cards(folder):
     tally = accuracy.measure([folder])

@@ -46,7 +46,7 @@ def postgres_url(postgres_server):
     return f"{postgres_server}/{name}"
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def either_database(request, monkeypatch, home):
     """Runs the test on each of the two. Name it before any fixture that opens the database."""
     if request.param == "postgresql":

@@ -8,7 +8,7 @@ from tests.worker.helpers import day, expiring, order, statuses
 
 
 def only_card(account):
-    [card] = account.ledger.cards(account.today())
+    [card] = account.cards(account.today())
     return card
 
 
@@ -30,7 +30,7 @@ def test_dates_are_set_and_undone(open_panel, panel, receive, account):
     expect(panel.get_by_label("Last day to return")).to_have_value(str(day(25)))
     button(panel, "Undo “delivered”").click()
     expect(panel.get_by_text("22 days left")).to_be_visible()
-    assert account.ledger.decisions() == []
+    assert account.decisions.all() == []
 
 
 def test_a_window_is_taught_seen_and_removed(open_panel, panel, receive, account):
@@ -119,4 +119,4 @@ def test_the_keyboard_alone_will_do(open_panel, panel, receive, account):
     expect(panel.get_by_role("status")).to_contain_text("Took back")
     press(link(panel, "Back"))
     expect(link(panel, "Desk lamp")).to_be_focused()
-    assert account.ledger.decisions() == []
+    assert account.decisions.all() == []

@@ -6,7 +6,6 @@ import pytest
 
 from mailbot.domain.decision import Action, Decision
 from mailbot.domain.message import Message
-from mailbot.ingest import read_for
 from tests.mails import confirmation, shipping
 from tests.web.conftest import bearer
 from tests.worker.helpers import day, expiring, order, statuses
@@ -58,7 +57,7 @@ def test_view_email_opens_the_right_gmail_account(receive, api, open_accounts):
     receive(expiring())
     assert api.get("/api/sidebar/orders/48213").json()["links"] == []
     other = open_accounts().choose("kim@gmail.com", create=True)
-    other.mails.record(read_for(other, [Message(expiring(), datetime.now(UTC))]), datetime.now(UTC))
+    other.ingest.record(other.ingest.read([Message(expiring(), datetime.now(UTC))]), datetime.now(UTC))
     [link] = api.get("/api/sidebar/orders/48213", headers=bearer(other.api_token)).json()["links"]
     assert link["label"] == "View email"
     assert link["url"].startswith("https://mail.google.com/mail/u/0/?authuser=kim%40gmail.com#search/rfc822msgid:")
@@ -67,7 +66,7 @@ def test_view_email_opens_the_right_gmail_account(receive, api, open_accounts):
 def test_a_name_cannot_add_a_command_to_the_removal_of_its_rule(receive, api, account):
     receive(expiring())
     name = "Corner; keep 48213; policy x"
-    account.ledger.decide(Decision(action=Action.POLICY, made_on=day(0), shop=name, text=name, days=45))
+    account.ingest.decide(Decision(action=Action.POLICY, made_on=day(0), shop=name, text=name, days=45))
     [rule] = api.get("/api/sidebar/lists").json()["rules"]
     assert api.post("/api/commands", json={"text": rule["forget"]}).json()["ok"]
     assert api.get("/api/sidebar/lists").json()["rules"] == []

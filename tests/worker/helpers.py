@@ -7,7 +7,6 @@ from email import message_from_bytes, policy
 import requests
 
 from mailbot.domain.message import Message
-from mailbot.ingest import read_for
 from tests.household import owner_mail, quoted
 from tests.mails import confirmation, mail
 
@@ -50,17 +49,17 @@ def digests(server):
 def imported(accounts, *mails):
     """Another account, which got the mails as `import` gives them."""
     account, now = accounts.choose("importer@example.com", create=True), datetime.now(UTC)
-    account.mails.record(read_for(account, [Message(raw, now) for raw in mails]), now)
+    account.ingest.record(account.ingest.read([Message(raw, now) for raw in mails]), now)
     return account
 
 
 def statuses(account):
-    return {card.order_id: card.status for card in account.ledger.cards(account.today())}
+    return {card.order_id: card.status for card in account.cards(account.today())}
 
 
 def substance(account):
     """The cards without the names that depend on the order of arrival."""
-    cards = [card.public() | {"order_key": None, "code": None} for card in account.ledger.cards(account.today())]
+    cards = [card.public() | {"order_key": None, "code": None} for card in account.cards(account.today())]
     return sorted(cards, key=str)
 
 

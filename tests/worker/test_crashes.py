@@ -58,7 +58,7 @@ def test_a_command_that_is_cut_off_is_applied_and_answered_once(sandbox, connect
     sandbox.send_as_owner(reply(sandbox, "returned 48213"))
     kill_soon_after(sandbox, start_process, gmail.BODY_FETCH, random.Random(seed), within=0.3)  # into the sending
     run_once(account)
-    assert (statuses(account), len(account.ledger.decisions())) == ({"48213": "returned"}, 1)
+    assert (statuses(account), len(account.decisions.all())) == ({"48213": "returned"}, 1)
     assert (len(answers(sandbox)), sandbox.labelled()) == (1, [])
 
 

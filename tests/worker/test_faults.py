@@ -39,7 +39,7 @@ def catches_up(server, account):
     eventually(lambda: answers(server))
     at_rest(account)
     assert statuses(account) == {"48213": "active", "2002": "returned"}
-    assert (len(digests(server)), len(answers(server)), len(account.ledger.decisions())) == (1, 1, 1)
+    assert (len(digests(server)), len(answers(server)), len(account.decisions.all())) == (1, 1, 1)
     assert problems(account) == {}
 
 

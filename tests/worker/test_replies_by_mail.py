@@ -38,7 +38,7 @@ def digest(server, account):
 
 
 def test_the_reply_that_the_digest_shows_silences_an_order_and_takes_its_label_off(server, account, digest):
-    (card,) = account.ledger.cards(account.today())
+    (card,) = account.cards(account.today())
     assert f'"keep {card.code}"' in text_of(digest)
     assert server.labelled()
     server.send_as_owner(owner_mail(f"keep {card.code}\n\n{quoted(digest)}", to=digest))
@@ -64,7 +64,7 @@ def test_own_mail_an_out_of_office_reply_a_forgery_and_a_draft_cause_nothing(ser
     server.deliver(owner_mail("keep 48213", to=digest), "Drafts")
     work(account)
     work(account)
-    (card,) = account.ledger.cards(account.today())
+    (card,) = account.cards(account.today())
     assert (card.is_open, len(server.sent)) == (True, 1)
 
 
@@ -77,7 +77,7 @@ def test_a_reply_filed_late_and_in_two_sent_folders_is_answered_once(server, acc
         work(account)
         answers.append(len(server.sent) - 1)
     assert answers == [0, 1, 1]
-    assert len(account.ledger.decisions()) == 1
+    assert len(account.decisions.all()) == 1
 
 
 def test_a_receipt_forwarded_to_oneself_is_added(server, account, digest):
@@ -87,7 +87,7 @@ def test_a_receipt_forwarded_to_oneself_is_added(server, account, digest):
     forward.add_attachment(parse(expiring(account, "77001", item="Desk lamp", headers={"To": "sam@work.example"})))
     server.send_as_owner(forward.as_bytes())
     work(account)
-    assert {card.order_id for card in account.ledger.cards(account.today())} == {"48213", "77001"}
+    assert {card.order_id for card in account.cards(account.today())} == {"48213", "77001"}
 
 
 def test_a_refused_digest_goes_once_when_smtp_works_again_with_no_order_left_out(server, account):

@@ -11,7 +11,6 @@ from benchmarks.accuracy import LABELLED
 from mailbot.commands.run import run_commands
 from mailbot.demo.mails import demo_mails
 from mailbot.domain.message import Message
-from mailbot.ingest import read_for
 from mailbot.mailfiles import mails_in
 from mailbot.worker.once import run_once
 from tests.household import owner_mail
@@ -149,7 +148,7 @@ def test_a_receipt_forwarded_to_oneself_is_added_however_old_and_one_sent_to_a_f
     to_friend = {"Subject": "Fwd: Order #1002 confirmed", "To": "kim@example.org"}
     server.deliver(owner_mail(forwarded(order("1002")), headers=to_friend), "Sent")
     run_once(account)
-    (card,) = account.ledger.cards(account.today())
+    (card,) = account.cards(account.today())
     assert (card.order_id, card.purchase_date) == ("1001", day(-400))
 
 
@@ -209,7 +208,7 @@ def test_a_big_attachment_is_left_on_the_server(server, connect, open_accounts, 
 
 def test_imported_mail_that_is_later_seen_on_the_server_is_one_mail_and_gets_its_label(server, connect):
     account, raw, now = connect(server), expiring(), datetime.now(UTC)
-    account.mails.record(read_for(account, [Message(raw, now)]), now)
+    account.ingest.record(account.ingest.read([Message(raw, now)]), now)
     before = substance(account)
     server.deliver(raw)
     run_once(account)
@@ -236,7 +235,7 @@ def test_check_reads_one_order_again_and_is_then_finished(sandbox, connect):
     sandbox.deliver(order("1001"))
     sandbox.deliver(order("1002"))
     run_once(account := connect(sandbox))
-    account.mails.request_check(account.ledger.cards(account.today())[0].source_email_ids)
+    account.mails.request_check(account.cards(account.today())[0].source_email_ids)
     run_once(account)
     assert (sandbox.bodies_fetched, account.mails.checks_requested()) == (3, set())
 

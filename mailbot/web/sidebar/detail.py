@@ -92,6 +92,6 @@ def _facts(card: Card) -> dict[str, tuple[str, ...]]:
 
 
 def _undo(account: Account, card: Card) -> Button | None:
-    refs = {*card.refs, *card.source_email_ids}
-    actions = [decision.action for decision in account.ledger.decisions() if not refs.isdisjoint(decision.refs)]
+    refs = card.all_refs
+    actions = [decision.action for decision in account.decisions.all() if not refs.isdisjoint(decision.refs)]
     return Button(f"Undo “{_UNDO_LABELS.get(actions[-1], actions[-1])}”", f"undo {card.code}") if actions else None

@@ -56,7 +56,7 @@ class Lists:
 
 
 def lists_of(account: Account, today: date) -> Lists:
-    cards, decisions = account.ledger.cards(today), account.ledger.decisions()
+    cards, decisions = account.cards(today), account.decisions.all()
     keys: dict[str, list[str]] = {heading: [] for heading in _HEADINGS}
     for card in by_urgency(cards):
         if heading := _heading_for(card, today):

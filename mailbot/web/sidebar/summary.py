@@ -37,9 +37,9 @@ def summary_at(account: Account, now: datetime) -> Summary:
     today, state, activity = account.today(now), worker_state(account, now), account.health.activity()
     is_due = not activity.last_scan_at or activity.is_stale(now) or activity.scan_requested
     return Summary(
-        version=f"{today}/{account.ledger.revision()}",
+        version=f"{today}/{account.revision.current()}",
         account=account.address,
-        urgent=sum(card.is_urgent for card in account.ledger.cards(today)),
+        urgent=sum(card.is_urgent for card in account.cards(today)),
         scan=_scan(activity, state, now),
         can_scan=state is not WorkerState.NOT_CONNECTED,
         banner=_banner(state, " ".join(faults_of(account)), is_scan_due=is_due),

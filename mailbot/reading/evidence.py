@@ -8,7 +8,7 @@ from mailbot.domain.policy import LastDay, Window
 from mailbot.reading.document.document import Document
 from mailbot.reading.language.dates import WrittenDate, find_dates
 from mailbot.reading.language.durations import find_durations
-from mailbot.reading.language.normalizing import collapse, letters_and_digits
+from mailbot.reading.language.normalizing import collapse
 from mailbot.reading.language.passage import Passage, Span
 from mailbot.reading.limits import MAX_QUOTE_CHARACTERS
 from mailbot.reading.policy.clauses import clause_around, is_lookalike
@@ -43,12 +43,6 @@ def quote_fault(quote: str, document: Document) -> str | None:
     if not quote.strip() or collapse(quote) not in collapse(document.text):
         return "the quote is not a passage of the mail"
     return None
-
-
-def is_written(value: str, document: Document) -> bool:
-    """For an id, a tracking number or a name. Spaces, case and punctuation may differ."""
-    wanted = letters_and_digits(value)
-    return bool(wanted) and wanted in letters_and_digits(f"{document.subject} {document.text}")
 
 
 def amount_is_written(amount: Decimal, document: Document) -> bool:

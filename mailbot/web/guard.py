@@ -5,6 +5,7 @@ import secrets
 import time
 import traceback
 from collections import defaultdict
+from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Annotated
 
@@ -18,7 +19,6 @@ from mailbot.accounts.account import Account
 from mailbot.accounts.registry import Accounts
 from mailbot.errors import MailbotError
 from mailbot.web.addresses import Addresses
-from mailbot.web.rate_limit import RateLimit
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +37,23 @@ _SECURITY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
+
+
+@dataclass
+class RateLimit:
+    """A burst at once, and then a steady rate."""
+
+    burst: int
+    per_second: float
+    _used: float = 0
+    _seen_at: float = 0
+
+    def take(self, now: float) -> bool:
+        self._used = max(0, self._used - (now - self._seen_at) * self.per_second)
+        self._seen_at = now
+        is_allowed = self._used + 1 <= self.burst
+        self._used += is_allowed
+        return is_allowed
 
 
 class OriginCheck:

@@ -14,7 +14,7 @@ def examined(policy):
     return examine(mails.confirmation(on=SENT, policy=policy), ZONE, mails.noon(SENT))
 
 
-LETTER = examined("Keep it or not: you get thirty days, until April 1. The warranty lasts 90 days.").document
+DOCUMENT = examined("Keep it or not: you get thirty days, until April 1. The warranty lasts 90 days.").document
 
 
 @pytest.mark.parametrize(
@@ -28,21 +28,19 @@ LETTER = examined("Keep it or not: you get thirty days, until April 1. The warra
     ],
 )
 def test_a_window_needs_a_literal_quote_with_its_number_and_no_lookalike(days, quote, fault):
-    found = evidence.window_fault(Window(days=days, quote=quote), LETTER)
+    found = evidence.window_fault(Window(days=days, quote=quote), DOCUMENT)
     assert fault in found if fault else found is None
 
 
 def test_a_last_day_must_be_written_in_its_quote():
-    assert evidence.last_day_fault(LastDay(day=date(2026, 4, 1), quote="until April 1"), LETTER) is None
-    assert evidence.last_day_fault(LastDay(day=date(2026, 4, 2), quote="until April 1"), LETTER)
-    assert evidence.last_day_fault(LastDay(day=date(2027, 4, 1), quote="until April 1"), LETTER)
+    assert evidence.last_day_fault(LastDay(day=date(2026, 4, 1), quote="until April 1"), DOCUMENT) is None
+    assert evidence.last_day_fault(LastDay(day=date(2026, 4, 2), quote="until April 1"), DOCUMENT)
+    assert evidence.last_day_fault(LastDay(day=date(2027, 4, 1), quote="until April 1"), DOCUMENT)
 
 
-def test_an_id_or_an_amount_must_be_written_in_the_mail():
-    assert evidence.is_written("48213", LETTER)
-    assert not evidence.is_written("48214", LETTER)
-    assert evidence.amount_is_written(Decimal(120), LETTER)
-    assert not evidence.amount_is_written(Decimal(12), LETTER)
+def test_an_amount_must_be_written_in_the_mail():
+    assert evidence.amount_is_written(Decimal(120), DOCUMENT)
+    assert not evidence.amount_is_written(Decimal(12), DOCUMENT)
 
 
 def test_only_talk_of_returns_that_the_rules_do_not_understand_is_left_open():

@@ -8,8 +8,7 @@ import pytest
 
 from mailbot.store.database import DATABASE_FILE
 from mailbot.web.addresses import extension_origin
-from mailbot.web.guard import MAX_BODY_BYTES
-from mailbot.web.rate_limit import RateLimit
+from mailbot.web.guard import MAX_BODY_BYTES, RateLimit
 from tests.web.conftest import bearer
 from tests.worker.helpers import expiring, statuses
 

@@ -11,7 +11,6 @@ from mailbot.reading.document.document import Document
 from mailbot.reading.document.layout import Line, values_after
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.dates import WrittenDate, find_dates, relative_day
-from mailbot.reading.language.passage import Passage
 
 _LONGEST_AGO = timedelta(days=300)
 _LONGEST_AGO_IN_SHORT = timedelta(days=45)  # further back, "3/4" is rather a size
@@ -53,9 +52,6 @@ class Timeline:
     def delivered(self, lines: list[Line]) -> date:
         days = [*self._stated(Cue.DELIVERED), *self._labelled(lines, Cue.DELIVERY_DATE)]
         return next(iter(days or self._labelled(lines, Cue.PLAIN_DATE)), self.document.sent_on)
-
-    def in_passage(self, passage: Passage) -> date | None:
-        return next(filter(None, map(self._past, find_dates(passage))), None)
 
     def _is_recent(self, day: date) -> bool:
         # The shop's calendar may be a day ahead of the user's.

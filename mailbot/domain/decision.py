@@ -24,7 +24,7 @@ class Action(StrEnum):
     MERGE = "merge"  # `refs` holds both cards'
     ADD = "add"  # `purchase`, under one new ref; `day` is its last day, if given
     # About `shop`:
-    POLICY = "policy"  # `days`, from `starts`; `text` is the quote, if they were read from a pasted page
+    POLICY = "policy"  # `days`, from `starts`; `text` is the shop's name
     FORGET_POLICY = "forget_policy"
     IGNORE = "ignore"
     UNIGNORE = "unignore"
@@ -58,6 +58,7 @@ class Decision(Value):
     days: int | None = None
     months: int | None = None  # when the rule was given in months, which never run past the calendar's
     starts: Anchor | None = None
+    quote: str | None = None  # the words of a pasted policy page that the rule was read from
     at: time | None = None
 
 

@@ -8,7 +8,7 @@ from mailbot.domain.policy import LastDay, Window
 from mailbot.domain.value import Value
 
 # Raise it when linking, joining or these records change: stored orders are then rebuilt from the facts.
-FOLD_VERSION = 3
+FOLD_VERSION = 4
 
 
 class Parcel(Value):
@@ -67,6 +67,11 @@ class Order(Value):
     final_sale: StatedFinalSale | None = None
     return_portal_link: str | None = None
     tracking_link: str | None = None
+    policy_link: str | None = None  # the shop's page about returns, from its own mail
+    support_address: str | None = None
+    custom_made: bool = False
+    bought_in_store: bool = False
+    private_sellers: bool = False
     returns: ReturnSummary = ReturnSummary()
     mails: tuple[MailRef, ...] = ()
     by_model: bool = False

@@ -4,6 +4,7 @@ from datetime import date, datetime
 from enum import StrEnum
 
 from mailbot.domain.notice import Notice
+from mailbot.domain.policy import ShopTerms
 from mailbot.domain.value import Value
 
 
@@ -43,6 +44,7 @@ class Reading(Value):
     outcome: Outcome
     reason: str  # a sentence with no mail text or address in it
     facts: Facts | None = None  # set for ORDER and UPDATE
+    terms: ShopTerms | None = None  # whatever the outcome, if the mail states any
     sender_domain: str | None = None  # with `sent_on`, lets the user find an unreadable mail
     sent_on: date | None = None
     rejected_quotes: tuple[str, ...] = ()  # why the evidence check refused each, without its text

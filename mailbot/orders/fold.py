@@ -47,7 +47,7 @@ def _added(decision: Decision, purchase: Purchase) -> Order:
         items=(purchase.item,),
         amount=purchase.amount,
         currency=purchase.currency,
-        purchase_date=decision.made_on,
+        purchase_date=purchase.bought_on or decision.made_on,
     )
 
 
@@ -110,6 +110,11 @@ def _joined(group: Group) -> Order:
         ),
         return_portal_link=next(filter(None, (source.notice.return_portal_link for source in ranked)), None),
         tracking_link=next(filter(None, (source.notice.tracking_link for source in reversed(group.sources))), None),
+        policy_link=next(filter(None, (source.notice.policy_link for source in ranked)), None),
+        support_address=next(filter(None, (source.notice.support_address for source in ranked)), None),
+        custom_made=any(source.notice.custom_made for source in keyed),
+        bought_in_store=any(source.notice.bought_in_store for source in keyed),
+        private_sellers=any(source.notice.private_sellers for source in keyed),
         returns=returns,
         mails=tuple({source.mail.mail_id: source.mail for source in group.sources}.values()),
         by_model=any(source.notice.by_model for source in keyed),

@@ -13,6 +13,7 @@ from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_vali
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from mailbot.clock import parse_time_of_day, proper_zone_name
+from mailbot.countries import country_code, country_of_zone
 from mailbot.errors import MailbotError
 
 SETTINGS_FILE = "settings.env"
@@ -54,6 +55,7 @@ class Settings(BaseSettings):
     ca_file: Path | None = None
 
     timezone: str | None = None
+    country: str | None = None
     digest_time: time = time(8)
     backfill_days: int = Field(120, ge=1, le=36500)
     use_catalog: bool = True
@@ -86,6 +88,11 @@ class Settings(BaseSettings):
         except (ZoneInfoNotFoundError, ValueError, OSError):
             return proper_zone_name(text or "")
 
+    @field_validator("country")
+    @classmethod
+    def _known_country(cls, text: str | None) -> str | None:
+        return text and country_code(text)
+
     @field_validator("digest_time", mode="before")
     @classmethod
     def _time_of_day(cls, value: object) -> object:
@@ -104,6 +111,10 @@ class Settings(BaseSettings):
             raise MailbotError(
                 "This machine's time zone is unknown: set MAILBOT_TIMEZONE, say to Europe/Berlin."
             ) from error
+
+    @property
+    def home_country(self) -> str | None:
+        return self.country or country_of_zone(str(self.zone))
 
     @property
     def has_credentials(self) -> bool:

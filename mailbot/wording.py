@@ -29,6 +29,11 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}" + ("" if number == 1 else "s")
 
 
+def first_and_more(names: tuple[str, ...]) -> str | None:
+    """Wool jacket and 2 more."""
+    return f"{names[0]} and {len(names) - 1} more" if len(names) > 1 else next(iter(names), None)
+
+
 def ago(age: timedelta) -> str:
     """3 minutes ago, 2 days ago."""
     for unit, length in (("day", timedelta(days=1)), ("hour", timedelta(hours=1)), ("minute", timedelta(minutes=1))):

@@ -23,8 +23,9 @@ from mailbot.store.revision import Revision
 
 
 def rules_from(settings: Settings) -> Rules:
-    catalog = load_catalog(settings.home / USER_CATALOG_FILE) if settings.use_catalog else None
-    return Rules(catalog, settings.default_window_days)
+    if not settings.use_catalog:
+        return Rules(default_days=settings.default_window_days)
+    return Rules(load_catalog(settings.home / USER_CATALOG_FILE), settings.default_window_days, settings.home_country)
 
 
 @dataclass(eq=False)

@@ -29,7 +29,9 @@ class DeadlineSource(StrEnum):
     USER_POLICY = "user_policy"
     EMAIL_WINDOW = "email_window"
     CATALOG = "catalog"
+    SHOP_MAIL = "shop_mail"
     DEFAULT = "default"
+    LAW = "law"
 
 
 class MailRef(Value):
@@ -121,8 +123,13 @@ class Card(PublicCard):
         return self.alertable and self.status is Status.EXPIRING_SOON
 
     @property
+    def is_minimum(self) -> bool:
+        """Whether the true last day may well be later: its start is not known yet, or it is only the law's."""
+        return self.provisional or self.deadline_source is DeadlineSource.LAW
+
+    @property
     def may_have_closed(self) -> bool:
-        return self.provisional and self.status is Status.EXPIRED
+        return self.is_minimum and self.status is Status.EXPIRED
 
     @property
     def title(self) -> str:

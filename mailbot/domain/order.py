@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from mailbot.domain.card import MailRef, Status
-from mailbot.domain.policy import LastDay, Window
+from mailbot.domain.policy import LastDay, ShopTerms, Window
 from mailbot.domain.value import Value
 
 # Raise it when linking, joining or these records change: stored orders are then rebuilt from the facts.
@@ -32,6 +32,13 @@ class StatedDay(Value):
 
 class StatedFinalSale(Value):
     quote: str
+    mail: MailRef
+
+
+class ShopMail(Value):
+    """A shop's terms for all of its orders, with the mail that states them."""
+
+    terms: ShopTerms
     mail: MailRef
 
 

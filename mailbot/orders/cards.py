@@ -2,22 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Literal
 
+from mailbot.countries import currency_of
 from mailbot.domain.card import Card, DeadlineSource, Event, Status
-from mailbot.domain.decision import Action, Decision, latest, preferences_from
-from mailbot.domain.order import Order, Parcel
+from mailbot.domain.decision import Action, Decision, Preferences, latest, preferences_from
+from mailbot.domain.order import Order, Parcel, ShopMail
 from mailbot.domain.reading import Reading
 from mailbot.domain.shop import shop_handles
 from mailbot.orders.codes import CodedOrder, assign_codes
 from mailbot.orders.deadlines.catalog import Catalog
-from mailbot.orders.deadlines.sources import Deadline, DeadlineInputs, deadline_for
+from mailbot.orders.deadlines.deadline import Deadline, DeadlineInputs, Ground
+from mailbot.orders.deadlines.explanation import basis_of, caveats_of, date_sum_of, parcel_notes
+from mailbot.orders.deadlines.laws import law_for
+from mailbot.orders.deadlines.precedence import deadline_for
+from mailbot.orders.deadlines.shop_statements import ShopStatements, statements_by_domain
 from mailbot.orders.fold import fold
 from mailbot.orders.refs import with_refs
 from mailbot.orders.status import progress_notes, refund_of, status_of, timeline_of
-from mailbot.wording import short_day
+from mailbot.wording import first_and_more
 
 
 @dataclass(frozen=True)
@@ -26,25 +31,59 @@ class Rules:
 
     catalog: Catalog | None = None
     default_days: int | None = None
+    country: str | None = None  # the user's, for its law and for the currency of an order that names none
 
 
-def cards_from(readings: Iterable[Reading], decisions: list[Decision], rules: Rules, today: date) -> list[Card]:
+def cards_from(
+    readings: Iterable[Reading],
+    decisions: list[Decision],
+    rules: Rules,
+    today: date,
+    shop_mails: Iterable[ShopMail] = (),
+) -> list[Card]:
     """The whole way in one step, for when nothing is stored."""
     distinct = {reading.mail_id: with_refs(reading) for reading in readings}
-    return cards_of(assign_codes(fold(distinct.values(), decisions).orders, []), decisions, rules, today)
+    return cards_of(assign_codes(fold(distinct.values(), decisions).orders, []), decisions, rules, today, shop_mails)
 
 
-def cards_of(orders: Iterable[CodedOrder], decisions: list[Decision], rules: Rules, today: date) -> list[Card]:
-    """Newest purchase first. `decisions` come oldest first."""
-    cards = (_card(coded, own, policy, rules, today) for coded, own, policy in _with_decisions(orders, decisions))
+def cards_of(
+    orders: Iterable[CodedOrder],
+    decisions: list[Decision],
+    rules: Rules,
+    today: date,
+    shop_mails: Iterable[ShopMail] = (),
+) -> list[Card]:
+    """Newest purchase first. `decisions` come oldest first. `shop_mails` may hold other shops' too."""
+    preferences, statements, nothing_said = (
+        preferences_from(decisions),
+        statements_by_domain(shop_mails),
+        ShopStatements(),
+    )
+    configured = Decision(action=Action.DEFAULT_WINDOW, made_on=today, days=rules.default_days)
+    home_currency = currency_of(rules.country) if rules.country else None
+    cards = []
+    for coded, own, user_policy in _with_decisions(orders, decisions, preferences):
+        order = _with_user_delivery(coded.order, latest(own, Action.DELIVERED))
+        listed = rules.catalog.policy_of(order.merchant_domain) if rules.catalog else None
+        inputs = DeadlineInputs(
+            order=order,
+            parcel=order.parcels[0],
+            user_date=latest([decision for decision in own if decision.day], Action.DEADLINE, Action.ADD),
+            user_policy=user_policy,
+            shop_policy=listed.for_currency(order.currency or home_currency) if listed else None,
+            shop_statements=statements.get(order.merchant_domain or "", nothing_said),
+            default_window=preferences.default_window or configured,
+            law=law_for(order, rules.country),
+            today=today,
+        )
+        cards.append(_card(coded, own, inputs))
     return sorted(cards, key=lambda card: (card.purchase_date, card.refs), reverse=True)
 
 
 def _with_decisions(
-    orders: Iterable[CodedOrder], decisions: list[Decision]
+    orders: Iterable[CodedOrder], decisions: list[Decision], preferences: Preferences
 ) -> Iterator[tuple[CodedOrder, list[Decision], Decision | None]]:
     """Each order of a shop that is not ignored, with the decisions about it and the user's rule for its shop."""
-    preferences = preferences_from(decisions)
     places: dict[str, list[int]] = defaultdict(list)
     for place, decision in enumerate(decisions):
         for ref in decision.refs:
@@ -58,15 +97,10 @@ def _with_decisions(
             yield coded, [decisions[place] for place in own], policy
 
 
-def _card(coded: CodedOrder, decisions: list[Decision], policy: Decision | None, rules: Rules, today: date) -> Card:
-    order = _with_user_delivery(coded.order, latest(decisions, Action.DELIVERED))
-    user_date = latest([decision for decision in decisions if decision.day], Action.DEADLINE, Action.ADD)
-    shop_policy = rules.catalog.policy_of(order.merchant_domain) if rules.catalog else None
-    cases = [
-        DeadlineInputs(order, parcel, user_date, policy, shop_policy, rules.default_days, today)
-        for parcel in order.parcels
-    ]
-    deadline = _next_deadline([(case.parcel, deadline_for(case)) for case in cases], today)
+def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) -> Card:
+    order, today = inputs.order, inputs.today
+    deadlines = [(parcel, deadline_for(replace(inputs, parcel=parcel))) for parcel in order.parcels]
+    (parcel, deadline), *other_parcels = _next_first(deadlines, today)
     status = status_of(order, decisions, deadline.day, today)
     is_open = status in (Status.ACTIVE, Status.EXPIRING_SOON)
     refund, note = refund_of(order, decisions, status), latest(decisions, Action.NOTE)
@@ -79,7 +113,7 @@ def _card(coded: CodedOrder, decisions: list[Decision], policy: Decision | None,
         merchant_display_name=order.merchant_name,
         order_id=next(iter(order.order_ids), None),
         tracking_numbers=order.tracking_numbers,
-        item_summary=_summary(order.items),
+        item_summary=first_and_more(order.items),
         amount=order.amount,
         currency=order.currency,
         purchase_date=order.purchase_date,
@@ -102,10 +136,14 @@ def _card(coded: CodedOrder, decisions: list[Decision], policy: Decision | None,
         tracking_link=order.tracking_link,
         notes=note.text if note else None,
         source_email_ids=tuple(mail.mail_id for mail in order.mails),
-        basis=deadline.basis,
-        date_sum=deadline.date_sum,
-        caveats=(*deadline.caveats, *progress_notes(order, status, refund)),
-        policy_link=deadline.policy_link,
+        basis=basis_of(deadline, inputs),
+        date_sum=date_sum_of(deadline, today),
+        caveats=(
+            *caveats_of(deadline, inputs),
+            *parcel_notes(parcel, other_parcels, today),
+            *progress_notes(order, status, refund),
+        ),
+        policy_link=_policy_link(deadline, inputs),
         read_by_model=order.by_model or deadline.by_model,
         refs=order.refs,
         borrowed_refs=order.borrowed_refs,
@@ -131,32 +169,22 @@ def _with_user_delivery(order: Order, delivered: Decision | None) -> Order:
     return order.model_copy(update={"parcels": tuple(parcels)})
 
 
-def _next_deadline(deadlines: list[tuple[Parcel, Deadline]], today: date) -> Deadline:
-    """The earliest not yet past, else the last."""
+def _next_first(deadlines: list[tuple[Parcel, Deadline]], today: date) -> list[tuple[Parcel, Deadline]]:
+    """One parcel for each last day. The first is the earliest not yet past, else the last."""
     by_day: dict[date, tuple[Parcel, Deadline]] = {}
     for parcel, deadline in sorted(deadlines, key=lambda pair: pair[1].provisional):
         if deadline.day:
             by_day.setdefault(deadline.day, (parcel, deadline))
-    if len(by_day) < 2:
-        return next(iter(by_day.values()), deadlines[0])[1]
+    if not by_day:
+        return deadlines[:1]
     shown = min((day for day in by_day if day >= today), default=max(by_day))
-    parcel, deadline = by_day.pop(shown)
-    deadline = deadline.with_caveat(f"This date is for {_parcel_name(parcel, today)}.")
-    for day, (parcel, other) in sorted(by_day.items()):
-        verb = "has until" if day >= today else "may have closed on" if other.provisional else "closed on"
-        deadline = deadline.with_caveat(f"The window for {_parcel_name(parcel, today)} {verb} {short_day(day, today)}.")
-    return deadline
+    return [by_day[day] for day in sorted(by_day, key=lambda day: (day != shown, day))]
 
 
-def _parcel_name(parcel: Parcel, today: date) -> str:
-    name = f"parcel {parcel.tracking_number}" if parcel.tracking_number else "the parcel"
-    if parcel.items:
-        name += f" with {_summary(parcel.items)}"
-    return f"{name}, delivered {short_day(parcel.delivery_date, today)}" if parcel.delivery_date else name
-
-
-def _summary(items: tuple[str, ...]) -> str | None:
-    return f"{items[0]} and {len(items) - 1} more" if len(items) > 1 else next(iter(items), None)
+def _policy_link(deadline: Deadline, inputs: DeadlineInputs) -> str | None:
+    """The catalog's link is the evidence for the catalog's date. Otherwise the mail's own goes first."""
+    own, listed = inputs.order.policy_link, inputs.shop_policy.link if inputs.shop_policy else None
+    return (listed or own) if deadline.ground is Ground.CATALOG else (own or listed)
 
 
 def _confidence(source: DeadlineSource | None) -> Literal["exact", "estimated", "unknown"]:

@@ -1,1 +1,1 @@
-"""A parcel's last day: its sources, how a window is counted, and the catalog of shops."""
+"""A parcel's last day: the candidates, their precedence, and the reasons in words. Start at precedence.py."""

@@ -8,7 +8,15 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, model_validator
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 from mailbot.domain.policy import Anchor
 from mailbot.domain.value import Value
@@ -17,32 +25,49 @@ from mailbot.errors import MailbotError
 USER_CATALOG_FILE = "catalog.toml"
 _DATA = Path(__file__).parent / "data"
 
+
+def _lower(word: object) -> object:
+    return word.strip().lower() if isinstance(word, str) else word
+
+
 Days = Annotated[int, Field(ge=1, le=3650)]
+Category = Annotated[str, BeforeValidator(_lower)]
+Currency = Annotated[str, StringConstraints(to_upper=True, pattern=r"^[A-Za-z]{3}$")]
 
 
-class Holiday(Value):
+class _Table(Value):
     model_config = ConfigDict(extra="forbid")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _any_case(cls, table: object) -> object:
+        if not isinstance(table, dict):
+            return table
+        lowered = {_lower(key): value for key, value in table.items()}
+        if len(lowered) < len(table):
+            raise ValueError("a line is given twice")
+        return lowered
+
+
+class Holiday(_Table):
     bought_from: date
     bought_until: date = date.max
     return_by: date
-    except_for: tuple[str, ...] = ()
-
-    def covers(self, bought: date, items: tuple[str, ...]) -> bool:
-        is_left_out = any(_looks_like(name, items) for name in self.except_for)
-        return self.bought_from <= bought <= self.bought_until and not is_left_out
+    except_for: tuple[Category, ...] = ()
+    currencies: tuple[Currency, ...] = ()  # the only ones that it is known for
 
 
-class ShopPolicy(Value):
-    model_config = ConfigDict(extra="forbid")
-
+class ShopPolicy(_Table):
     name: str
     other_domains: tuple[str, ...] = ()
-    kind: Literal["days", "unlimited", "varies"] = "days"
+    kind: Annotated[Literal["days", "unlimited", "varies"], BeforeValidator(_lower)] = "days"
     days: Days | None = None
-    starts: Anchor = Anchor.ORDER  # the earliest reading, for a policy that names no event
-    shorter: dict[str, Days] = Field(default_factory=dict)
+    starts: Annotated[Anchor, BeforeValidator(_lower)] = Anchor.ORDER  # the earliest reading, if none is named
+    shorter: dict[Category, Days] = Field(default_factory=dict)
+    shorter_starts: Annotated[Anchor | None, BeforeValidator(_lower)] = None
     holiday: Holiday | None = None
+    currencies: tuple[Currency, ...] = ()  # the only ones that `days` is known for
+    days_in: dict[Currency, Days] = Field(default_factory=dict)  # other countries' windows
     link: str | None = Field(None, pattern=r"^https://\S+$")
     checked: date | str | None = None
     note: str | None = None
@@ -54,9 +79,30 @@ class ShopPolicy(Value):
             raise ValueError('give either days, or kind = "unlimited" or "varies"')
         return self
 
+    def for_currency(self, currency: str | None) -> Self | None:
+        """The row as it holds for an order in that currency, if it does. With none known, its shortest window."""
+        row = self
+        if self.holiday and self.holiday.currencies and currency not in self.holiday.currencies:
+            row = row.model_copy(update={"holiday": None})
+        days = self.days_in.get(currency) if currency else min(self.days_in.values(), default=None)
+        if days and (currency or not self.days or days < self.days):
+            shorter = {name: length for name, length in self.shorter.items() if length < days}
+            return row.model_copy(update={"kind": "days", "days": days, "shorter": shorter, "holiday": None})
+        return None if currency and self.currencies and currency not in self.currencies else row
+
     def shorter_window(self, items: tuple[str, ...]) -> tuple[int, str] | None:
         """The days and name of the shortest category that any item looks like."""
         return min(((days, name) for name, days in self.shorter.items() if _looks_like(name, items)), default=None)
+
+    def can_extend(self, items: tuple[str, ...]) -> bool:
+        """Whether a holiday extension may cover these goods."""
+        left_out = (*self.shorter, *(self.holiday.except_for if self.holiday else ()))
+        return not any(_looks_like(name, items) for name in left_out)
+
+    def is_old(self, today: date) -> bool:
+        """Whether it was checked over a year ago. A month or a year counts from its first day."""
+        written = re.match(r"(\d{4})(?:-(\d\d))?(?:-(\d\d))?", str(self.checked))
+        return bool(written and tuple(map(int, written.groups("1"))) < (today.year - 1, today.month, today.day))
 
 
 @dataclass(frozen=True)

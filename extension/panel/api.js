@@ -45,12 +45,21 @@ export const getLists = (pairing) => request(pairing, "sidebar/lists");
 /** @type {(pairing: Pairing, key: string) => Promise<Detail>} */
 export const getDetail = (pairing, key) => request(pairing, `sidebar/orders/${encodeURIComponent(key)}`);
 
+/** @type {(pairing: Pairing, host: string) => Promise<{ own: Shop | null, all: Shop[] }>} */
+export const getShops = (pairing, host) => request(pairing, `sidebar/shops?${new URLSearchParams({ host })}`);
+
 /** @type {(pairing: Pairing) => Promise<unknown>} */
 export const requestScan = (pairing) => request(pairing, "scan", {});
 
-/** @param {Pairing} pairing @param {string} command @returns {Promise<Result>} */
-export async function sendCommand(pairing, command) {
+/**
+ * @param {Pairing} pairing
+ * @param {string} command
+ * @param {string} [page] what follows `policy SHOP says`. It keeps its lines, which the worker never takes for commands
+ * @returns {Promise<Result>}
+ */
+export async function sendCommand(pairing, command, page) {
   // A line break in a note would start a second command.
-  const text = command.replace(/[\s\p{Cc}]+/gu, " ");
+  const line = command.replace(/[\s\p{Cc}]+/gu, " ");
+  const text = page ? `${line} ${page}` : line;
   return (await request(pairing, "commands", { text })).results[0];
 }

@@ -9,7 +9,9 @@ import { detailScreen } from "./screens/detail.js";
 import { listScreen } from "./screens/lists.js";
 import { bannerBox, bannerOf, waitingScreen } from "./screens/banners.js";
 import { pairScreen } from "./screens/pair.js";
+import { selectionScreen } from "./screens/selection.js";
 import { settingsScreen } from "./screens/settings.js";
+import { receiveSelections } from "./selection.js";
 import { hideToast, showToast } from "./toast.js";
 
 const POLL_MS = 2000;
@@ -17,6 +19,8 @@ const POLL_MS = 2000;
 /** @type {Feed | null} */
 let feed = null;
 let whyUnpaired = "";
+/** @type {SelectedPolicy | null} */
+let selection = null;
 /**
  * What the screen was last drawn from.
  * @type {unknown[]}
@@ -31,7 +35,7 @@ let lastList = { hash: "#watch", scrollY: 0, focus: "" };
 let undoOfferedAt;
 
 const openKey = () => /^#order\/(\w+)$/.exec(location.hash)?.[1] ?? "";
-const isOnList = () => !openKey() && location.hash !== "#settings";
+const isOnList = () => !openKey() && !["#settings", "#selection"].includes(location.hash);
 
 /** @returns {Child[]} */
 function screen() {
@@ -39,14 +43,25 @@ function screen() {
   const { summary, lists, detail, detailKey, failure } = feed;
   if (location.hash === "#settings") return settingsScreen(feed, lastList.hash, run, unpair);
   if (!summary || !lists) return waitingScreen(Boolean(failure), null);
-  if (!openKey()) return listScreen(summary, lists, location.hash === "#all");
+  if (selection && location.hash === "#selection")
+    return selectionScreen(selection, lists.decisions, run, showSelection);
+  if (!openKey()) return listScreen(summary, lists, location.hash === "#all", run);
   if (detailKey !== openKey()) return waitingScreen(Boolean(failure), lastList.hash);
   return detailScreen(detail, lastList.hash, run);
 }
 
 function draw() {
   const { summary, lists, detail, detailKey, failure } = feed ?? {};
-  const sources = [feed, location.hash, lists, JSON.stringify(detail), detailKey, !failure, summary?.when_empty];
+  const sources = [
+    feed,
+    location.hash,
+    lists,
+    JSON.stringify(detail),
+    detailKey,
+    !failure,
+    summary?.when_empty,
+    selection,
+  ];
   if (sources.some((source, place) => source !== drawnFrom[place])) redraw(byId("screen"), screen());
   drawnFrom = sources;
   update(byId("banner"), feed && bannerBox(bannerOf(feed)));
@@ -77,11 +92,11 @@ function showFailure(error) {
 }
 
 /** @type {Run} */
-async function run(command, confirmation) {
+async function run(command, confirmation, page) {
   if (!feed || document.body.classList.contains("sending")) return false;
   document.body.classList.add("sending");
   try {
-    const { done, message, undo } = await sendCommand(feed.pairing, command);
+    const { done, message, undo } = await sendCommand(feed.pairing, command, page);
     if (!done) throw new Error(message);
     await reload();
     undoOfferedAt = undo ? feed?.lists?.decisions : undefined;
@@ -95,6 +110,13 @@ async function run(command, confirmation) {
   }
 }
 
+/** @param {SelectedPolicy} latest */
+function showSelection(latest) {
+  selection = latest;
+  location.hash = "#selection";
+  reload();
+}
+
 async function refresh() {
   if (feed?.summary?.can_scan) await requestScan(feed.pairing).catch(showFailure);
   await reload();
@@ -105,7 +127,7 @@ async function pair(pasted) {
   const pairing = await checkedPairing(pasted);
   await savePairing(pairing);
   feed = new Feed(pairing);
-  history.replaceState(null, "", "#watch");
+  history.replaceState(null, "", location.hash === "#selection" ? location.hash : "#watch");
   await reload();
 }
 
@@ -150,4 +172,5 @@ trackEdits(byId("screen"));
 byId("refresh").onclick = refresh;
 addEventListener("hashchange", navigate);
 await pairFromAddressBar();
+if (IS_EXTENSION) await receiveSelections(showSelection);
 poll();

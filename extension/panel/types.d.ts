@@ -5,6 +5,7 @@ type Banner = { title: string; text: string; is_fault: boolean };
 type Reply = { label: string; command: string };
 type Link = { label: string; url: string | null; host: string | null };
 type Result = { done: boolean; message: string; undo: string | null };
+type Shop = { name: string; handle: string };
 type Child = Node | string | null | undefined | false;
 
 type Summary = {
@@ -28,12 +29,13 @@ type Row = {
   tone: string;
   remarks: string[];
   is_open: boolean;
+  answers: Reply[];
   words: string;
 };
 
 type Lists = {
   returnable: string;
-  sections: { heading: string; keys: string[] }[];
+  sections: { heading: string; keys: string[]; lead: string | null }[];
   rows: Row[];
   rules: { shop: string; window: string; forget: string }[];
   decisions: number;
@@ -54,10 +56,23 @@ type Detail = {
   note: string | null;
   buttons: Reply[];
   undo: Reply | null;
+  check_in: string | null;
+  windows: Reply[];
+  takes_policy: boolean;
   asks_delivery: boolean;
   asks_window: boolean;
   is_being_checked: boolean;
 };
 
+type SelectedPolicy = {
+  host: string;
+  text: string;
+  shops: Shop[];
+  shop: Shop | null;
+  result: Result | null;
+  /** How many the worker had just after it. With more, Undo would take back something else. */
+  decisions: number | null;
+};
+
 /** Runs a command, and tells whether it was carried out. `confirmation` replaces the worker's answer. */
-type Run = (command: string, confirmation?: string) => Promise<boolean>;
+type Run = (command: string, confirmation?: string, page?: string) => Promise<boolean>;

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from mailbot.accounts.account import Account
 from mailbot.domain.card import Card
 from mailbot.domain.reading import Reading
+from mailbot.orders.check_in import is_check_in_due
 from mailbot.orders.totals import Totals, totals_of
 from mailbot.store.health import Problem
 from mailbot.store.outbox import SENDING
@@ -34,17 +35,18 @@ class Digest:
     problems: list[Problem] = field(default_factory=list)
     strays: dict[str, date] = field(default_factory=dict)
     expiring: list[Card] = field(default_factory=list)
+    check_ins: list[Card] = field(default_factory=list)
     new: list[Card] = field(default_factory=list)
     overdue: list[Card] = field(default_factory=list)
     others: list[Card] = field(default_factory=list)
     lapsed: list[Card] = field(default_factory=list)  # their provisional date has just passed
-    undated: list[Card] = field(default_factory=list)
+    undated: list[Card] = field(default_factory=list)  # new, and their check-in is not due
     unreadable: list[Reading] = field(default_factory=list)
 
     @property
     def is_quiet(self) -> bool:
         is_wrong = self.strays or self.overdue or self.unreadable or any(each.is_fault for each in self.problems)
-        return not (self.is_welcome or is_wrong or self.expiring or self.new or self.undated)
+        return not (self.is_welcome or is_wrong or self.expiring or self.check_ins or self.new or self.undated)
 
     @property
     def topics(self) -> tuple[str, ...]:
@@ -53,9 +55,9 @@ class Digest:
             *map(_problem_topic, self.problems),
             *map(_stray_topic, self.strays),
             *(warning_topic(card, self.today) for card in self.expiring),
-            *map(_order_topic, [*self.expiring, *self.new, *self.undated]),
+            *map(_order_topic, [*self.expiring, *self.check_ins, *self.new, *self.undated]),
             *map(_refund_topic, self.overdue),
-            *map(_question_topic, self.undated),
+            *(_check_in_topic(card.order_key) for card in self.check_ins),
             *map(_unreadable_topic, self.unreadable),
         )
 
@@ -67,7 +69,7 @@ def gather(account: Account, today: date, told: Told) -> Digest:
         digest.open += card.is_open
         if card.is_open and card.snoozed_until:
             digest.snoozed += 1
-        elif (section := _section_for(card, digest, account, told)) is not None:
+        elif (section := _section_for(card, digest, told)) is not None:
             section.append(card)
     digest.expiring.sort(key=lambda card: _warned_day(card, today))
     problems = [each for each in account.health.problems() if each.kind != SENDING]  # it is over if this arrives
@@ -96,7 +98,7 @@ def _warned_day(card: Card, today: date) -> date:
     return (closing_day(card, today) if closes_by_tomorrow(card, today) else card.return_by_date) or today
 
 
-def _section_for(card: Card, digest: Digest, account: Account, told: Told) -> list[Card] | None:
+def _section_for(card: Card, digest: Digest, told: Told) -> list[Card] | None:
     today, since = digest.today, card.refund.awaited_since
     if card.is_urgent or closes_by_tomorrow(card, today):
         return digest.expiring
@@ -105,25 +107,24 @@ def _section_for(card: Card, digest: Digest, account: Account, told: Told) -> li
     if not card.is_open:
         is_lapsed = card.may_have_closed and (card.days_remaining or 0) >= -MAY_HAVE_CLOSED_DAYS
         return digest.lapsed if is_lapsed else None
-    if _lacks_a_window(card, account):
-        return None if _question_topic(card) in told else digest.undated
+    if is_check_in_due(card, today) and not _was_asked_about(card, told):
+        return digest.check_ins
     if _order_topic(card) not in told:
-        return digest.new
+        return digest.undated if card.check_in_date else digest.new
     return digest.others if card.return_by_date else None
 
 
-def _lacks_a_window(card: Card, account: Account) -> bool:
-    catalog = account.rules.catalog
-    policy = catalog.policy_of(card.merchant_domain) if catalog else None
-    return not (card.return_by_date or card.final_sale or (policy and policy.kind == "unlimited"))
+def _was_asked_about(card: Card, told: Told) -> bool:
+    return any(_check_in_topic(key) in told for key in (card.order_key, *card.former_names))
 
 
 def _order_topic(card: Card) -> str:
     return f"order {card.order_key}"
 
 
-def _question_topic(card: Card) -> str:
-    return f"question {card.order_key}"
+def _check_in_topic(order_key: str) -> str:
+    """It names no day, so a check-in that a late delivery moves is not asked again."""
+    return f"check-in {order_key}"
 
 
 def _refund_topic(card: Card) -> str:

@@ -2,12 +2,12 @@
 
 from mailbot.accounts.account import Account
 from mailbot.digest.contents import Digest, Told
-from mailbot.digest.subject import subject_of
+from mailbot.digest.subject import headline_of, subject_of
 from mailbot.domain.card import Card
 from mailbot.orders.totals import per_currency, sums_text
+from mailbot.views.check_in import UNKNOWN_WINDOW
 from mailbot.views.outgoing import Draft
 from mailbot.views.templates import render_html, render_text
-from mailbot.wording import short_day
 
 # Gmail clips at about 102 KB, counted with the transfer encoding.
 MOST_HTML_BYTES = 85_000
@@ -25,8 +25,9 @@ def digest_draft(account: Account, digest: Digest, told: Told) -> Draft:
     values = {
         "digest": digest,
         "subject": subject,
-        "headline": subject.removesuffix(f" ({short_day(digest.today, digest.today)})"),
+        "headline": headline_of(digest, told),
         "at_stake": sums_text(per_currency((card.currency, card.amount) for card in urgent)),
+        "unknown_window": UNKNOWN_WINDOW,
         "undated_shops": undated_shops,
         "short_list": _SHORT_LIST,
         "figures": _figures(digest),

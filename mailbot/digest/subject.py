@@ -12,7 +12,22 @@ _REMINDER_DAYS_LEFT = 3
 
 
 def subject_of(digest: Digest, told: Told) -> str:
-    return _deadline_news(digest, told) or _other_news(digest) or _no_news(digest)
+    """A check-in is asked only once, so no other news may push it out."""
+    news, question = _main_news(digest, told), _check_in(digest)
+    return f"{headline_of(digest, told)} · {question}" if question and question != news else news
+
+
+def headline_of(digest: Digest, told: Told) -> str:
+    return _main_news(digest, told).removesuffix(f" ({short_day(digest.today, digest.today)})")
+
+
+def _main_news(digest: Digest, told: Told) -> str:
+    pressing = _deadline_news(digest, told) or _pressing_news(digest)
+    return pressing or _check_in(digest) or _other_news(digest) or _no_news(digest)
+
+
+def _check_in(digest: Digest) -> str | None:
+    return f"Keeping {_named(digest.check_ins[0], len(digest.check_ins))}?" if digest.check_ins else None
 
 
 def _deadline_news(digest: Digest, told: Told) -> str | None:
@@ -34,22 +49,26 @@ def _is_news(card: Card, today: date, told: Told) -> bool:
 
 def _last_day(card: Card, today: date) -> str:
     days = (days_to_close(card, today) if closes_by_tomorrow(card, today) else card.days_remaining) or 0
-    is_doubtful = card.provisional or days != card.days_remaining
+    is_doubtful = card.is_minimum or days != card.days_remaining
     if days > 1:
         return f"{'At least ' if is_doubtful else ''}{days} days left"
     return f"Last day {'may be ' if is_doubtful else ''}{'tomorrow' if days else 'today'}"
 
 
-def _other_news(digest: Digest) -> str | None:
-    day, arrivals = short_day(digest.today, digest.today), len(digest.new) + len(digest.undated)
+def _pressing_news(digest: Digest) -> str | None:
     if digest.is_welcome:
         return f"Welcome to {BOT_NAME}"
     if digest.strays or any(problem.is_fault for problem in digest.problems):
-        return f"{BOT_NAME} needs your help ({day})"
+        return f"{BOT_NAME} needs your help ({short_day(digest.today, digest.today)})"
     if digest.overdue:
         first = digest.overdue[0]
         amount = f" of {money(first.refund.awaited, first.currency)}" if first.refund.awaited else ""
         return f"Refund{amount} overdue from {clipped(first.merchant_display_name, 40)}{_more(len(digest.overdue))}"
+    return None
+
+
+def _other_news(digest: Digest) -> str | None:
+    day, arrivals = short_day(digest.today, digest.today), len(digest.new) + len(digest.undated)
     if arrivals:
         return f"{'A new order' if arrivals == 1 else 'New orders'} to watch ({day})"
     if digest.unreadable:

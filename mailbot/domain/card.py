@@ -94,6 +94,7 @@ class PublicCard(Value):
     caveats: tuple[str, ...]  # sentences: assumptions, disagreements, exceptions, parcels
     policy_link: str | None
     read_by_model: bool
+    check_in_date: date | None  # when an open order with no date is asked about. It is no deadline
 
 
 class Card(PublicCard):

@@ -12,6 +12,7 @@ from mailbot.domain.decision import Action, Decision, Preferences, latest, prefe
 from mailbot.domain.order import Order, Parcel, ShopMail
 from mailbot.domain.reading import Reading
 from mailbot.domain.shop import shop_handles
+from mailbot.orders.check_in import check_in_date
 from mailbot.orders.codes import CodedOrder, assign_codes
 from mailbot.orders.deadlines.catalog import Catalog
 from mailbot.orders.deadlines.deadline import Deadline, DeadlineInputs, Ground
@@ -145,6 +146,7 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
         ),
         policy_link=_policy_link(deadline, inputs),
         read_by_model=order.by_model or deadline.by_model,
+        check_in_date=check_in_date(order) if is_open and not (deadline.day or deadline.no_limit) else None,
         refs=order.refs,
         borrowed_refs=order.borrowed_refs,
         former_names=tuple(each for old in former for each in (old.key, old.code)),

@@ -6,7 +6,8 @@ from datetime import date
 from urllib.parse import urlsplit
 
 from mailbot.accounts.account import Account
-from mailbot.domain.card import Card, Status
+from mailbot.domain.card import Card, DeadlineSource, Status
+from mailbot.domain.policy import Anchor
 from mailbot.views.links import card_mail_link, https_host, mail_link
 from mailbot.wording import count, full_day, money
 
@@ -63,9 +64,11 @@ class CardView:
         if not card.return_by_date:
             return "Final sale" if card.final_sale else "No known deadline"
         day = full_day(card.return_by_date, self.today)
+        if card.is_open and card.deadline_source is DeadlineSource.LAW:
+            return f"You have at least until {day} to tell the shop"
         if card.is_open:
             return f"Last day no earlier than {day}" if card.provisional else f"Last day {day}"
-        return f"The window may have closed on {day}" if card.provisional else f"The window closed on {day}"
+        return f"The window may have closed on {day}" if card.may_have_closed else f"The window closed on {day}"
 
     @property
     def time_left(self) -> str | None:
@@ -131,7 +134,8 @@ class CardView:
     def delivered_reply(self) -> str | None:
         """Makes a provisional date firm. It spells out "today", so that the owner sees the day and can change it."""
         card = self.card
-        return f"delivered {card.code} today" if card.may_have_closed or (card.provisional and card.is_open) else None
+        awaits_delivery = card.provisional and card.window_starts is not Anchor.ORDER
+        return f"delivered {card.code} today" if awaits_delivery and (card.is_open or card.may_have_closed) else None
 
 
 def closing_day(card: Card, today: date) -> date | None:

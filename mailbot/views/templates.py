@@ -13,6 +13,7 @@ from mailbot.domain.card import Card
 from mailbot.orders.totals import sums_text
 from mailbot.resources import TEMPLATES
 from mailbot.views.card import CardView, clipped
+from mailbot.views.check_in import CheckInView
 from mailbot.views.links import mail_link, reply_link
 from mailbot.wording import count, full_day, money, one_line
 
@@ -37,6 +38,7 @@ def _render(template: str, account: Account | None, today: date, values: dict[st
         "account": account,
         "today": today,
         "view": partial(CardView, account, today=today),
+        "check_in": partial(CheckInView, today=today),
         "day": partial(full_day, today=today),
     }
     return _environment().get_template(template).render(helpers | values)

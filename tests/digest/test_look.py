@@ -37,6 +37,7 @@ def test_digest_and_answer_fit_a_phone_and_are_readable_light_and_dark(house, pa
     house.buy(left=5)
     house.buy(left=None, windows=[FROM_DELIVERY])
     house.buy(left=None)
+    house.buy(left=None, on=-12, policy_link="https://aldergoods.example/returns")
     house.account.health.report("imap", "The mailbox cannot be read.", house.at())
     digest = house.digest()
     requests = []

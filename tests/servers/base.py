@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from email import message_from_bytes, policy
+from functools import cache
 
 from imapclient import IMAPClient
 
@@ -66,6 +67,7 @@ class MailServer(ABC):
         self.address, self.credentials, self.certificate = address, Credentials(address), Certificate(folder)
         self.smtp = RecordingSubmission(self.credentials, self._file_submitted)
         self.imap_port = 0
+        self._parse_once = cache(parse)  # long runs look at `sent` after every step
 
     def __enter__(self):
         with ExitStack() as running:
@@ -114,7 +116,7 @@ class MailServer(ABC):
     @property
     def sent(self):
         """What SMTP accepted, parsed, oldest first."""
-        return [parse(envelope.original_content) for envelope in self.smtp.accepted]
+        return [self._parse_once(envelope.original_content) for envelope in self.smtp.accepted]
 
     def send_as_owner(self, raw):
         """Files a mail that the owner wrote to themselves in their own app. It does not count in `sent`."""

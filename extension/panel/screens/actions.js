@@ -2,8 +2,6 @@
 
 import { button, element, form } from "../dom.js";
 
-const STARTS = { delivery: "from delivery", shipping: "from shipping", order: "from the order" };
-
 /** @param {Detail} detail @param {Run} run */
 export function actions({ row, buttons, undo, today, last_day: lastDay, asks_delivery: asksDelivery }, run) {
   const ready = buttons.map(({ label, command }, place) =>
@@ -39,31 +37,6 @@ function dateForm(title, label, properties, save) {
 }
 
 /** @param {Detail} detail @param {Run} run */
-export function windowForm({ row, mails, is_being_checked: isBeingChecked }, run) {
-  const days = element("input", {
-    id: "days",
-    type: "number",
-    min: "1",
-    max: "3650",
-    required: true,
-    placeholder: "30",
-  });
-  const options = Object.entries(STARTS).map(([value, label]) => element("option", { value }, label));
-  const starts = element("select", { id: "starts", ariaLabel: "Counted from" }, ...options);
-  const check = isBeingChecked
-    ? element("p", "muted", "Its mail is waiting to be read again.")
-    : button("Check its mail again", () => run(`check ${row.key}`, "A deadline will show here if its mail has one."));
-  return form(
-    "box fields",
-    () => run(`policy ${row.key} ${days.valueAsNumber} days from ${starts.value}`),
-    element("label", { htmlFor: days.id }, "Days to return at ", element("bdi", {}, row.shop)),
-    element("div", "inline", days, starts),
-    element("button", { id: "teach" }, "Use for all its orders"),
-    mails.length > 0 && check,
-  );
-}
-
-/** @param {Detail} detail @param {Run} run */
 export function noteForm({ row, note }, run) {
   const field = element("textarea", {
     id: "note",
@@ -85,7 +58,7 @@ export function noteForm({ row, note }, run) {
  * @param {HTMLElement} field
  * @param {() => Promise<boolean>} send
  */
-async function sending(field, send) {
+export async function sending(field, send) {
   field.removeAttribute("data-edited");
   const isDone = await send();
   field.toggleAttribute("data-edited", !isDone);

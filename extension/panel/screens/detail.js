@@ -1,8 +1,9 @@
 // One order: where it stands, why, and its history.
 
 import { element } from "../dom.js";
-import { actions, noteForm, windowForm } from "./actions.js";
+import { actions, noteForm } from "./actions.js";
 import { backLink, heading, section, standing } from "./parts.js";
+import { policyForm, windowForm } from "./teaching.js";
 
 /** @param {Detail | null} detail @param {string} back @param {Run} run */
 export function detailScreen(detail, back, run) {
@@ -22,13 +23,15 @@ export function detailScreen(detail, back, run) {
       element("div", "line", heading(element("bdi", {}, row.title)), element("span", "price", row.price)),
       element("p", "muted", element("bdi", {}, row.shop), " · ", element("span", "code", detail.code)),
       ...standing(row),
+      detail.check_in && element("p", "remark", detail.check_in),
       evidence(detail),
       links.length > 0 && element("ul", "links", ...links.map((link) => element("li", {}, ...linked(link)))),
       ...actions(detail, run),
     ),
-    detail.asks_window && section("Find its deadline", windowForm(detail, run)),
+    detail.asks_window && section("Find its deadline", windowForm(detail, run), policyForm(detail, run)),
     section("Timeline", element("ol", "box timeline", ...detail.timeline.map(step))),
     facts(detail),
+    detail.takes_policy && !detail.asks_window && section("Correct its window", policyForm(detail, run)),
     section("Note", noteForm(detail, run)),
   ];
 }

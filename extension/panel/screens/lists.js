@@ -2,6 +2,7 @@
 
 import { button, element, redraw, sentence, update } from "../dom.js";
 import { emptyBox, heading, section, standing } from "./parts.js";
+import { taps } from "./teaching.js";
 
 const PAGE = 50;
 
@@ -13,8 +14,8 @@ let query = "";
  */
 const shown = new Map();
 
-/** @param {Summary} summary @param {Lists} lists @param {boolean} showsAll */
-export function listScreen(summary, lists, showsAll) {
+/** @param {Summary} summary @param {Lists} lists @param {boolean} showsAll @param {Run} run */
+export function listScreen(summary, lists, showsAll, run) {
   const title = lists.returnable
     ? heading(element("span", "sum", lists.returnable), " still returnable")
     : heading(lists.sections.length ? "Your returns" : "Nothing to return");
@@ -26,7 +27,7 @@ export function listScreen(summary, lists, showsAll) {
   return [
     ...top,
     element("nav", { ariaLabel: "Lists" }, ...tabs),
-    ...(showsAll ? purchases(lists) : watched(lists)),
+    ...(showsAll ? purchases(lists) : watched(lists, run)),
     foot,
   ];
 }
@@ -36,13 +37,17 @@ function tab(name, label, isCurrent) {
   return element("a", { id: `tab-${name}`, href: `#${name}`, ariaCurrent: isCurrent ? "page" : null }, label);
 }
 
-/** @param {Lists} lists */
-function watched({ sections, rows }) {
+/** @param {Lists} lists @param {Run} run */
+function watched({ sections, rows }, run) {
   if (!sections.length) return [emptyBox("No open deadlines", "Closed and undated orders are under All purchases.")];
   const byKey = new Map(rows.map((row) => [row.key, row]));
-  return sections.map(({ heading: title, keys }) => {
+  return sections.map(({ heading: title, keys, lead }) => {
     const own = keys.flatMap((key) => byKey.get(key) ?? []);
-    return section(title, paged(title, own));
+    return section(
+      title,
+      lead && element("p", "lead muted", lead),
+      paged(title, own, (row) => watchedItem(row, run)),
+    );
   });
 }
 
@@ -61,7 +66,9 @@ function purchases({ rows }) {
     const words = bareWords(query);
     const found = rows.filter((row) => words.every((word) => row.words.includes(word)));
     update(tally, `${found.length.toLocaleString("en")} ${found.length === 1 ? "purchase" : "purchases"}`);
-    results.replaceChildren(found.length ? paged("all", found) : emptyBox("Nothing found", "Try fewer words."));
+    results.replaceChildren(
+      found.length ? paged("all", found, rowItem) : emptyBox("Nothing found", "Try fewer words."),
+    );
   };
   field.oninput = () => {
     query = field.value;
@@ -81,8 +88,8 @@ function bareWords(text) {
   return letters.replace(/[^\p{L}\p{N}\s]/gu, "").split(/\s+/);
 }
 
-/** @param {string} name @param {Row[]} rows */
-function paged(name, rows) {
+/** @param {string} name @param {Row[]} rows @param {(row: Row) => HTMLElement} item */
+function paged(name, rows, item) {
   const holder = element("div");
   const draw = () => {
     const limit = shown.get(name) ?? PAGE;
@@ -93,10 +100,19 @@ function paged(name, rows) {
     };
     const more =
       rows.length > limit && button("Show more", showMore, { id: `more-${rows[limit].key}`, className: "more" });
-    redraw(holder, [element("ul", "rows", ...rows.slice(0, limit).map(rowItem)), more]);
+    redraw(holder, [element("ul", "rows", ...rows.slice(0, limit).map(item)), more]);
   };
   draw();
   return holder;
+}
+
+/** @param {Row} row @param {Run} run */
+function watchedItem(row, run) {
+  const item = rowItem(row);
+  if (!row.answers.length) return item;
+  item.className = "asking";
+  item.append(Object.assign(taps(row.key, row.answers, run), { role: "group", ariaLabel: row.title }));
+  return item;
 }
 
 /** @param {Row} row */

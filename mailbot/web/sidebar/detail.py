@@ -7,6 +7,7 @@ from mailbot.accounts.account import Account
 from mailbot.domain.card import Card
 from mailbot.domain.decision import Action
 from mailbot.views.card import Button, CardView
+from mailbot.views.check_in import CheckInView
 from mailbot.web.sidebar.highlight import QuotePart, highlighted
 from mailbot.web.sidebar.lists import ListRow, row_of
 from mailbot.wording import full_day
@@ -50,16 +51,20 @@ class Detail:
     note: str | None
     buttons: list[Button]
     undo: Button | None
+    check_in: str | None
+    windows: list[Button]
+    takes_policy: bool
     asks_delivery: bool
     asks_window: bool
     is_being_checked: bool
 
 
 def detail_of(account: Account, card: Card, today: date) -> Detail:
-    view = CardView(account, card, today)
+    view, check_in = CardView(account, card, today), CheckInView(card, today)
     asks_window = card.is_open and not (card.return_by_date or card.final_sale or card.partial)
     # Such a card's own basis explains a reply command, where the sidebar has a form.
-    basis = "No mail states a return window." if asks_window and not card.policy_link else card.basis
+    is_listed = account.rules.catalog and account.rules.catalog.policy_of(card.merchant_domain)
+    basis = "No mail states a return window." if asks_window and not is_listed else card.basis
     by_model = ["Read by Gemini, and checked against the mail."] if card.read_by_model else []
     return Detail(
         row=row_of(card, today),
@@ -76,6 +81,9 @@ def detail_of(account: Account, card: Card, today: date) -> Detail:
         note=card.notes,
         buttons=view.replies,
         undo=_undo(account, card),
+        check_in=check_in.sentence,
+        windows=check_in.windows,
+        takes_policy=(card.is_open or card.may_have_closed) and not (card.final_sale or card.partial),
         asks_delivery=view.delivered_reply is not None,
         asks_window=asks_window,
         is_being_checked=asks_window and not account.mails.checks_requested().isdisjoint(card.source_email_ids),

@@ -9,13 +9,17 @@ from mailbot.digest.contents import MAY_HAVE_CLOSED_DAYS, closes_by_tomorrow
 from mailbot.domain.card import Card, Status
 from mailbot.domain.decision import Decision, preferences_from
 from mailbot.domain.shop import shop_handle
+from mailbot.orders.check_in import is_check_in_due
 from mailbot.orders.deadlines.counting import EVENT_NAMES
 from mailbot.orders.totals import sums_text, totals_of
-from mailbot.views.card import CardView, by_urgency
+from mailbot.views.card import Button, CardView, by_urgency
+from mailbot.views.check_in import UNKNOWN_WINDOW, CheckInView
 from mailbot.web.search import searchable
 from mailbot.wording import count, short_day
 
-_EXPIRING, _ACTIVE, _LAPSED, _AWAITED = _HEADINGS = ("Expiring soon", "Active", "May have closed", "Refund awaited")
+_HEADINGS = ("Expiring soon", "Are you keeping it?", "Active", "May have closed", "Refund awaited")
+_EXPIRING, _CHECK_IN, _ACTIVE, _LAPSED, _AWAITED = _HEADINGS
+_LEADS = {_CHECK_IN: f"{UNKNOWN_WINDOW} The days apply to all orders from that shop."}
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class ListRow:
     tone: str
     remarks: list[str]
     is_open: bool
+    answers: list[Button]  # to its check-in, while that is due
     words: str  # what a search looks through
 
 
@@ -37,6 +42,7 @@ class ListRow:
 class ListSection:
     heading: str
     keys: list[str]
+    lead: str | None
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,7 @@ def lists_of(account: Account, today: date) -> Lists:
             keys[heading].append(card.order_key)
     return Lists(
         returnable=sums_text(totals_of(cards).returnable),
-        sections=[ListSection(*section) for section in keys.items() if section[1]],
+        sections=[ListSection(heading, own, _LEADS.get(heading)) for heading, own in keys.items() if own],
         rows=[row_of(card, today) for card in cards],
         rules=[_rule(decision) for decision in preferences_from(decisions).policies.values()],
         decisions=len(decisions),
@@ -71,7 +77,7 @@ def lists_of(account: Account, today: date) -> Lists:
 
 
 def row_of(card: Card, today: date) -> ListRow:
-    view = CardView(None, card, today)
+    view, check_in = CardView(None, card, today), CheckInView(card, today)
     return ListRow(
         key=card.order_key,
         title=view.title,
@@ -83,6 +89,7 @@ def row_of(card: Card, today: date) -> ListRow:
         tone=view.tone,
         remarks=view.remarks,
         is_open=card.is_open,
+        answers=[check_in.keep, *check_in.windows] if check_in.is_due else [],
         words=searchable(card),
     )
 
@@ -90,6 +97,8 @@ def row_of(card: Card, today: date) -> ListRow:
 def _heading_for(card: Card, today: date) -> str | None:
     if card.status is Status.EXPIRING_SOON or closes_by_tomorrow(card, today):
         return _EXPIRING
+    if is_check_in_due(card, today):
+        return _CHECK_IN
     if card.is_open and card.return_by_date:
         return _ACTIVE
     if card.refund.awaited_since and card.is_recent(today):

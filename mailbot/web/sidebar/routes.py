@@ -8,6 +8,7 @@ from mailbot.web.guard import Caller
 from mailbot.web.search import one_card
 from mailbot.web.sidebar.detail import Detail, detail_of
 from mailbot.web.sidebar.lists import Lists, lists_of
+from mailbot.web.sidebar.shops import ShopChoices, shop_choices
 from mailbot.web.sidebar.summary import Summary, summary_at
 
 routes = APIRouter(prefix="/api/sidebar", include_in_schema=False)
@@ -21,6 +22,11 @@ def show_summary(account: Caller) -> Summary:
 @routes.get("/lists")
 def show_lists(account: Caller) -> Lists:
     return lists_of(account, account.today())
+
+
+@routes.get("/shops")
+def show_shops(account: Caller, host: str) -> ShopChoices:
+    return shop_choices(account, host, account.today())
 
 
 @routes.get("/orders/{key}")

@@ -20,6 +20,8 @@ from mailbot.store.health import WorkerHealth
 from mailbot.store.mails import Mails
 from mailbot.store.orders import Orders
 from mailbot.store.revision import Revision
+from mailbot.store.shop_mails import ShopMails
+from mailbot.store.shop_searches import ShopSearches
 
 
 def rules_from(settings: Settings) -> Rules:
@@ -42,6 +44,8 @@ class Account:
         self.mails = Mails(self.database, self.id)
         self.decisions = Decisions(self.database, self.id)
         self.orders = Orders(self.database, self.id)
+        self.shop_mails = ShopMails(self.database, self.id)
+        self.shop_searches = ShopSearches(self.database, self.id)
         self.revision = Revision(self.database, self.id)
         self.ingest = Ingest(self.database, self.id, self.settings)
         self.health = WorkerHealth(self.database, self.id)
@@ -60,7 +64,9 @@ class Account:
     def cards(self, today: date, orders: Iterable[CodedOrder] | None = None) -> list[Card]:
         """Of every order, closed ones too, or of the given ones. Newest purchase first. It writes nothing."""
         with self.database.reading():
-            return cards_of(self.orders.all() if orders is None else orders, self.decisions.all(), self.rules, today)
+            orders = self.orders.all() if orders is None else list(orders)
+            domains = {domain for coded in orders if (domain := coded.order.merchant_domain)}
+            return cards_of(orders, self.decisions.all(), self.rules, today, self.shop_mails.of_shops(domains))
 
     def transaction(self) -> AbstractContextManager[Connection]:
         """For writing, with no other writer of this account beside it."""

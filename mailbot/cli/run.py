@@ -37,6 +37,7 @@ def rescan(account: AccountOption = None) -> None:
     login_for(chosen)
     with chosen.database.transaction():
         chosen.mails.outdate_all()
+        chosen.shop_searches.make_all_due()
         Cursors(chosen.database, chosen.id).rewind()
     with process.progress_bars() as progress_for:
         run_once(chosen, progress=progress_for(chosen))

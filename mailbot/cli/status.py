@@ -2,21 +2,23 @@
 
 import json
 from collections import Counter
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 import typer
 
 from mailbot.cli.common import AccountOption, JsonOption, open_account
-from mailbot.wording import ago, one_line
+from mailbot.wording import ago, count, one_line
 
 if TYPE_CHECKING:
     from mailbot.accounts.account import Account
+    from mailbot.domain.card import Card
 
 commands = typer.Typer()
 
 _UNREADABLE_SHOWN = 10
+_SHOPS_SHOWN = 5
 _MODEL_USAGE = (
     "calls {calls} (today {calls_today} of {daily_budget}), tokens {input_tokens} in and {output_tokens} out, "
     "cache hits {cache_hits}, questions waiting {waiting}"
@@ -64,6 +66,7 @@ def _report(account: "Account", now: datetime) -> dict[str, Any]:
         "last_scan": activity.last_scan_at,
         "home": str(account.settings.home),
         "orders": {status: statuses[status] for status in Status},
+        "deadlines": _deadlines(cards, account.today(now)),
         "mails": account.mails.counts(),
         "money": vars(totals_of(cards)),
         "unreadable": [
@@ -73,6 +76,21 @@ def _report(account: "Account", now: datetime) -> dict[str, Any]:
         "problems": faults,
         "notes": [problem.message for problem in problems if not problem.is_fault],
         "gemini": _model_usage(account, now) if account.settings.gemini_api_key else None,
+    }
+
+
+def _deadlines(cards: list["Card"], today: date) -> dict[str, Any]:
+    from mailbot.orders.coverage import coverage_of
+
+    coverage = coverage_of(cards, today)
+    return {
+        "open": coverage.open,
+        "dated": sum(coverage.by_source.values()),
+        "by_source": coverage.by_source,
+        "worth_teaching": [
+            {"name": each.shop.name, "domain": each.shop.domain, "orders": each.orders, "amounts": each.amounts}
+            for each in coverage.worth_teaching[:_SHOPS_SHOWN]
+        ],
     }
 
 
@@ -101,6 +119,7 @@ def _text(report: dict[str, Any], now: datetime) -> str:
         ("Worker", worker),
         ("Last good scan", ago(now - report["last_scan"]) if report["last_scan"] else "never"),
         ("Orders", _tally(report["orders"])),
+        ("With a date", _dated(report["deadlines"])),
         ("Mails read", _tally(report["mails"])),
         ("Still returnable", sums_text(report["money"]["returnable"])),
         ("Refunded", sums_text(report["money"]["refunded"])),
@@ -118,11 +137,25 @@ def _text(report: dict[str, Any], now: datetime) -> str:
     for heading, entries in (
         ("Needs fixing", report["problems"]),
         ("Notes", report["notes"]),
+        ("Most worth teaching", list(map(_to_teach, report["deadlines"]["worth_teaching"]))),
         ("Unreadable", unreadable),
     ):
         if entries:
             lines += ["", f"{heading}:", *(f"  - {one_line(entry)}" for entry in entries)]
     return "\n".join(lines)
+
+
+def _dated(deadlines: dict[str, Any]) -> str | None:
+    sources = f": {_tally(deadlines['by_source'])}" if deadlines["dated"] else ""
+    return f"{deadlines['dated']} of {count(deadlines['open'], 'open order')}{sources}" if deadlines["open"] else None
+
+
+def _to_teach(shop: dict[str, Any]) -> str:
+    from mailbot.orders.totals import sums_text
+
+    at_stake = ", ".join(filter(None, [count(shop["orders"], "order"), sums_text(shop["amounts"])]))
+    # The name is a mail's own text, so it is never offered for pasting into a shell.
+    return f'{shop["name"]} ({at_stake}): mailbot do "policy {shop["domain"] or "SHOP"} DAYS days"'
 
 
 def _tally(numbers: dict[str, int]) -> str:

@@ -22,6 +22,7 @@ class Result:
     display: Display = Display.ROWS
     done: bool = True
     suggestion: str | None = None  # the nearest command to a line that was not understood
+    draft: str | None = None  # a mailto: link, for the user to send
     line: str = ""
 
 

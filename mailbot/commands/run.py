@@ -7,7 +7,7 @@ from datetime import date
 
 from mailbot.accounts.account import Account
 from mailbot.clock import parse_time_of_day
-from mailbot.commands import order_commands, shop_commands
+from mailbot.commands import asking, order_commands, shop_commands
 from mailbot.commands.answer import Answer, Display, Result
 from mailbot.commands.context import CommandContext, UsageError
 from mailbot.commands.matching import NoCardError, SeveralCardsError
@@ -128,6 +128,7 @@ _HANDLERS: dict[Verb, Callable[[CommandContext, str], Result]] = {
     Verb.NOTE: order_commands.note,
     Verb.MERGE: order_commands.merge,
     Verb.CHECK: order_commands.check,
+    Verb.ASK: asking.ask,
     Verb.POLICY: shop_commands.policy,
     Verb.ADD: shop_commands.add,
     Verb.IGNORE: shop_commands.ignore,

@@ -19,6 +19,7 @@ class Verb(StrEnum):
     IGNORE = "ignore"
     UNIGNORE = "unignore"
     CHECK = "check"
+    ASK = "ask"
     SHOW = "show"
     LIST = "list"
     PAUSE = "pause"
@@ -63,6 +64,7 @@ USAGE = {
     Verb.IGNORE: VerbUsage("ignore SHOP", "no cards for that shop"),
     Verb.UNIGNORE: VerbUsage("unignore SHOP", "brings them back"),
     Verb.CHECK: VerbUsage("check ORDER", "reads its mail again for a return policy"),
+    Verb.ASK: VerbUsage("ask ORDER", "drafts a question to the shop about the last day"),
     Verb.SHOW: VerbUsage("show ORDER", "the whole card, with its evidence"),
     Verb.LIST: VerbUsage("list", "every open order"),
     Verb.PAUSE: VerbUsage("pause", "stops the digest"),

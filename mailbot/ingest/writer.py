@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from mailbot.domain.card import MailRef
 from mailbot.domain.decision import Decision
 from mailbot.domain.message import Message
-from mailbot.domain.order import FOLD_VERSION
-from mailbot.domain.reading import Outcome, Reading
+from mailbot.domain.order import FOLD_VERSION, ShopMail
+from mailbot.domain.reading import MailType, Outcome, Reading
 from mailbot.ingest.refold import Refold, reshaped_by
 from mailbot.orders.refs import with_refs
 from mailbot.settings import Settings
@@ -16,6 +17,7 @@ from mailbot.store.decisions import Decisions
 from mailbot.store.llm import LlmRecords
 from mailbot.store.mails import Mails
 from mailbot.store.revision import Revision
+from mailbot.store.shop_mails import ShopMails
 
 if TYPE_CHECKING:
     from mailbot.llm.queue import QuestionQueue
@@ -25,7 +27,7 @@ class Ingest:
     def __init__(self, database: Database, account_id: int, settings: Settings) -> None:
         self._database, self._account_id, self._settings = database, account_id, settings
         self._mails, self._decisions = Mails(database, account_id), Decisions(database, account_id)
-        self._revision = Revision(database, account_id)
+        self._revision, self._shop_mails = Revision(database, account_id), ShopMails(database, account_id)
 
     def read(self, messages: Iterable[Message]) -> list[Reading]:
         """The readings to record, with what a model has already answered. It never waits for the network."""
@@ -50,11 +52,20 @@ class Ingest:
             kept = [_to_keep(reading, stored.get(mail_id)) for mail_id, reading in latest.items()]
             changed = [reading for reading in kept if reading != stored.get(reading.mail_id)]
             self._mails.save(kept, changed, now)
+            self._record_terms(latest.values())
             if touched := {reading.mail_id for reading in changed if reading.facts or reading.mail_id in stored}:
                 self._refold_around(touched)
 
     def receive(self, *messages: Message) -> None:
         self.record(self.read(messages), datetime.now(UTC))
+
+    def receive_terms(self, messages: Iterable[Message]) -> bool:
+        """Stores only what they say of their shop's terms, and asks no model. Returns whether any of it is new."""
+        from mailbot.reading.reader import read_mail
+
+        readings = [read_mail(each.content, self._settings.zone, each.received) for each in messages]
+        with self._revision.locked():
+            return self._record_terms(readings)
 
     def decide(self, *decisions: Decision) -> None:
         """Stores the decisions of one command."""
@@ -80,10 +91,25 @@ class Ingest:
 
         return QuestionQueue(self._database, self._account_id, self._settings, read_again=self.receive)
 
+    def _record_terms(self, readings: Iterable[Reading]) -> bool:
+        """They change cards but no order, so nothing is folded. A reader that fails on a mail takes none away."""
+        read = [reading for reading in readings if reading.terms or reading.outcome is not Outcome.UNREADABLE]
+        if has_changed := self._shop_mails.replace({reading.mail_id: _shop_mail(reading) for reading in read}):
+            self._revision.advance()
+        return has_changed
+
     def _refold_around(self, mail_ids: set[str]) -> None:
         if mail_ids:
             Refold(self._database, self._account_id, self._decisions.all()).around(mail_ids)
         self._revision.advance()
+
+
+def _shop_mail(reading: Reading) -> ShopMail | None:
+    if not (terms := reading.terms):
+        return None
+    kind = reading.facts.type if reading.facts else MailType.OTHER
+    mail = MailRef(mail_id=reading.mail_id, message_id=reading.message_id, type=kind, sent_on=terms.sent_on)
+    return ShopMail(terms=terms, mail=mail)
 
 
 def _to_keep(reading: Reading, earlier: Reading | None) -> Reading:
@@ -91,4 +117,4 @@ def _to_keep(reading: Reading, earlier: Reading | None) -> Reading:
         return earlier  # a reader that fails on a mail must not take its card away
     if reading.outcome is Outcome.IGNORED:  # of mail that is no purchase, not even the sender's domain is kept
         reading = Reading(mail_id=reading.mail_id, outcome=reading.outcome, reason=reading.reason)
-    return with_refs(reading, earlier)
+    return with_refs(reading.model_copy(update={"terms": None}), earlier)  # terms are stored by shop

@@ -1,6 +1,7 @@
 """What the bot does in a mailbox, in standard IMAP. Nothing here can mark mail read, move it or delete it."""
 
 import hashlib
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ KEYWORD = LABEL.replace(" ", "_").encode()
 MOST_HEADER_BYTES = 64_000  # of the fields that are asked for
 _NO_SENT_FOLDER = "There is no Sent folder, so replies are not obeyed: have your mail app save sent mail on the server."
 _PHRASES_PER_SEARCH = 12  # servers limit how deep ORs may nest
+_NOT_PLAIN = re.compile(r"[^A-Za-z0-9 .&'-]")  # imapclient leaves some of IMAP's own signs unquoted
 
 Items = dict[bytes, Any]  # one mail's answer to FETCH
 
@@ -94,6 +96,11 @@ class Mailbox:
             found |= self._with_any([phrase for phrase in phrases if not phrase.isascii()], set(uids) - found)
         return found
 
+    def sent_by(self, names: Collection[str], since: date) -> list[int]:
+        """The mails with one of the names in their From, in order. Of each name, the longest plain part counts."""
+        parts = sorted({max(_NOT_PLAIN.split(name), key=len).strip() for name in names} - {""})
+        return sorted(self._search(["SINCE", since, *_either("FROM", parts)])) if parts else []
+
     def categorised(self, uids: Collection[int]) -> set[int]:
         """Those of the mails that the provider itself takes for purchases."""
         return set()
@@ -119,8 +126,7 @@ class Mailbox:
         for start in range(0, len(phrases), _PHRASES_PER_SEARCH):
             if rest := uids - found:
                 some = phrases[start : start + _PHRASES_PER_SEARCH]
-                either = ["OR"] * (len(some) - 1) + [word for phrase in some for word in ("BODY", phrase)]
-                found |= self._search(["UID", uid_set(rest), *either])
+                found |= self._search(["UID", uid_set(rest), *_either("BODY", some)])
         return found
 
     def _search(self, criteria: list[Any]) -> set[int]:
@@ -145,6 +151,10 @@ class Mailbox:
 
 def uid_set(uids: Collection[int]) -> str:
     return ",".join(map(str, sorted(uids)))
+
+
+def _either(key: str, values: Sequence[str]) -> list[str]:
+    return ["OR"] * (len(values) - 1) + [word for value in values for word in (key, value)]
 
 
 def _flags(items: Items) -> set[bytes]:

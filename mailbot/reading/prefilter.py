@@ -1,5 +1,6 @@
 """Which mail is worth fetching from a server, judged before its body is there."""
 
+from mailbot.domain.shop import Shop, shop_handle
 from mailbot.reading import senders
 from mailbot.reading.document import forwards, mime
 from mailbot.reading.language.cues import Cue
@@ -14,6 +15,32 @@ _PURCHASE_WORDS = (Cue.ORDER, Cue.ORDER_NUMBER, Cue.PARCEL, Cue.TRACKING_NUMBER,
 def search_words() -> tuple[str, ...]:
     """For the server's search of the text. A mail with any one of them is a hit."""
     return listed("search", "body")
+
+
+def return_words() -> tuple[str, ...]:
+    """The same, for a shop's mail that may state its terms."""
+    return listed("search", "returns")
+
+
+def sender_words(shop: Shop) -> list[str]:
+    """For the server's search of the From header. It finds too much, and `may_be_from` then decides."""
+    mail_only = [domain for domain, own in senders.known()["mail_only"].items() if own == shop.domain]
+    return [shop.key, shop.key.partition(".")[0], shop.name, *mail_only]
+
+
+def may_be_from(headers: bytes, shop: Shop) -> bool:
+    """From its own domain, or under its name from a platform, a help desk or a domain such as shop-mail.com."""
+    if not (mail := _parsed(headers)):
+        return False
+    address = senders.unrelayed(mail.sender_name, mail.sender)
+    domain, kind = senders.domain_of(address), senders.kind_of_address(address)
+    if shop.domain in (domain, senders.known()["mail_only"].get(domain)):
+        return True
+    label, own_label = domain.partition(".")[0], shop.key.partition(".")[0]
+    is_named = shop_handle(mail.sender_name).startswith(shop_handle(shop.name))
+    if kind is senders.SenderKind.PLATFORM:
+        return is_named or address.rpartition("@")[2].startswith(f"{own_label}.")
+    return kind is senders.SenderKind.SHOP and is_named and own_label in label and own_label != label
 
 
 def worth_fetching(headers: bytes) -> bool:

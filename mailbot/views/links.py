@@ -37,8 +37,12 @@ def card_mail_link(account: Account | None, card: Card) -> str | None:
 
 def reply_link(account: Account, command: str) -> str:
     """Drafts a mail with the command. It has no thread and no quote, so the token travels in its body."""
-    fields = {"subject": f"{BOT_NAME}: {command}", "body": f"{command}\r\n\r\n{BOT_NAME} key {account.reply_token}"}
-    return f"mailto:{quote(account.address or '', safe='@')}?{urlencode(fields, quote_via=quote)}"
+    body = f"{command}\r\n\r\n{BOT_NAME} key {account.reply_token}"
+    return draft_link(account.address or "", f"{BOT_NAME}: {command}", body)
+
+
+def draft_link(to: str, subject: str, body: str) -> str:
+    return f"mailto:{quote(to, safe='@')}?{urlencode({'subject': subject, 'body': body}, quote_via=quote)}"
 
 
 def _is_on_gmail(account: Account) -> bool:

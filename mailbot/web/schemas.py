@@ -32,6 +32,7 @@ class CommandResult(BaseModel):
     message: str
     undo: str | None = Field(description="The command that takes it back.")
     suggestion: str | None = Field(description="The nearest command to a line that was not understood.")
+    draft: str | None = Field(description="A `mailto:` link to a shop, for the user to send.")
     orders: list[PublicCard] = Field(description="As they are afterwards, or the candidates when several fit.")
 
 

@@ -2,6 +2,7 @@
 
 import logging
 
+from mailbot.domain.card import Card
 from mailbot.mail.faults import RefusedError
 from mailbot.mail.mailbox import FolderState
 from mailbot.store.locations import Location
@@ -14,9 +15,8 @@ _NO_LABELS = "The server does not let the bot label mail, so go by the digest. E
 _BATCH = 500
 
 
-def move_labels(context: ScanContext) -> None:
+def move_labels(context: ScanContext, cards: list[Card]) -> None:
     """Only mail that the bot has read is ever touched."""
-    cards = context.account.cards(context.account.today(context.clock()))
     wanted = {mail_id for card in cards if card.is_urgent for mail_id in card.source_email_ids}
     concerned = {*context.locations.of_mails(wanted), *(seen for seen in context.locations.labelled() if seen.mail_id)}
     if concerned:

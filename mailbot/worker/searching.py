@@ -8,7 +8,7 @@ from mailbot.commands import replies
 from mailbot.mail.faults import RefusedError
 from mailbot.mail.folders import Folder, Role, having, to_read
 from mailbot.mail.mailbox import Envelope, FolderState
-from mailbot.reading.prefilter import ruled_out, search_words, worth_fetching
+from mailbot.reading.prefilter import may_be_from, return_words, ruled_out, search_words, worth_fetching
 from mailbot.store.cursors import REWOUND, Cursor, Cursors
 from mailbot.store.locations import Location, Task
 from mailbot.store.outbox import ID_HEADER, Outbox
@@ -19,6 +19,7 @@ from mailbot.worker.retry import log_unexpected
 HEADERS = (*replies.HEADERS, "Message-ID", "Date")
 _BATCH = 500
 _LATE_PERIOD = timedelta(days=7)  # for which the server is asked again, as it may categorise or index a mail late
+_ANSWER_PERIOD = timedelta(days=30)  # after `ask`, for which the shop's answer is expected
 _OUTGOING_ID = re.compile(rf"^{ID_HEADER}:\s*([!-~]+)".encode(), re.IGNORECASE | re.MULTILINE)
 
 
@@ -103,7 +104,16 @@ class _Search:
         hits = self._mailbox.categorised(unclear)
         hits |= self._mailbox.mentioning(search_words(), unclear - hits)
         tasks |= dict.fromkeys(hits, Task.READ)
+        tasks |= dict.fromkeys(self._answers([each for each in envelopes if not tasks.get(each.uid)]), Task.READ)
         return [self._location(envelope, tasks.get(envelope.uid)) for envelope in envelopes]
+
+    def _answers(self, envelopes: list[Envelope]) -> set[int]:
+        """Mail about returns from a shop that the user has asked, whatever its subject."""
+        since = self._account.today(self._visit.clock()) - _ANSWER_PERIOD
+        shops = self._account.shop_searches.asked_since(since)
+        recent = (each for each in envelopes if not each.is_discarded and each.received.date() >= since)
+        uids = {each.uid for each in recent if any(may_be_from(each.header, shop) for shop in shops)}
+        return self._mailbox.mentioning(return_words(), uids)
 
     def _task_by_headers(self, envelope: Envelope) -> dict[int, Task | None]:
         """Empty if they leave it open."""

@@ -14,6 +14,7 @@ from mailbot.worker.labelling import move_labels
 from mailbot.worker.retry import READING
 from mailbot.worker.searching import find_new_mail
 from mailbot.worker.sending import send_waiting
+from mailbot.worker.shop_search import search_shops
 
 
 def login_for(account: Account) -> Login:
@@ -23,11 +24,15 @@ def login_for(account: Account) -> Login:
 
 
 def scan(context: ScanContext, folders: list[Folder]) -> int:
-    """Reads new mail, obeys replies and moves the label. Returns how many mails it took up."""
+    """Reads new mail, obeys replies, looks for shops' terms and moves the label. Returns how many mails it took up."""
     account = context.account
     find_new_mail(context, folders)
     taken_up = fetch_waiting(context)
-    move_labels(context)
+    today = account.today(context.clock())
+    cards = account.cards(today)
+    if search_shops(context, folders, cards):
+        cards = account.cards(today)
+    move_labels(context, cards)
     account.health.clear(*READING)
     account.health.scanned(context.clock())
     return taken_up

@@ -11,7 +11,7 @@ from mailbot.reading.goods import weigh
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.vocabulary import listed
 from mailbot.reading.notices import REVERSALS
-from mailbot.reading.senders import Sender, SenderKind, known
+from mailbot.reading.senders import Sender, SenderKind, domain_of, known
 
 _NOT_ABOUT_AN_ORDER = {
     Cue.CART: "It is about a cart, not an order.",
@@ -42,13 +42,19 @@ def by_sender(document: Document, sender: Sender) -> Verdict | None:
         return _ignored("It names no sender.")
     if document.headline.has(Cue.TO_THE_SELLER) or any(line.has(Cue.TO_THE_SELLER) for line in document.main[:6]):
         return _ignored("It tells a seller of a sale.")
-    is_from_a_desk = any(context in document.sender.partition("@")[0] for context in known()["names"]["desks"])
     quotes_someone = any(line.has(Cue.WROTE) for line in document.lines[:10])
-    if not is_from_a_desk and (
+    if not _is_from_a_desk(document, sender) and (
         document.is_reply or quotes_someone or (Cue.CUSTOMER_VOICE in document.cues and not document.links)
     ):
         return _ignored("It is personal mail, not a shop's notice.")
     return None
+
+
+def _is_from_a_desk(document: Document, sender: Sender) -> bool:
+    """By its address, as in care@shop.com or maria@help.shop.com, or as it answers a draft that named the shop."""
+    before_domain = document.sender.removesuffix(domain_of(document.sender))
+    is_answer = sender.domain in document.subject.lower().split()
+    return is_answer or any(word in before_domain for word in known()["names"]["desks"])
 
 
 def by_content(found: Extraction, notices: tuple[Notice, ...]) -> Verdict:

@@ -96,11 +96,11 @@ async function run(command, confirmation, page) {
   if (!feed || document.body.classList.contains("sending")) return false;
   document.body.classList.add("sending");
   try {
-    const { done, message, undo } = await sendCommand(feed.pairing, command, page);
+    const { done, message, undo, draft } = await sendCommand(feed.pairing, command, page);
     if (!done) throw new Error(message);
     await reload();
     undoOfferedAt = undo ? feed?.lists?.decisions : undefined;
-    showToast(confirmation ?? message, { undo: undo ? () => run(undo) : null });
+    showToast(confirmation ?? message, { undo: undo ? () => run(undo) : null, draft });
     return true;
   } catch (error) {
     showFailure(error);

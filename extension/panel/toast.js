@@ -2,12 +2,13 @@
 
 import { button, byId, element, focusOn, sentence } from "./dom.js";
 
-/** @param {string} message @param {{ isFailure?: boolean, undo?: (() => unknown) | null }} [options] */
-export function showToast(message, { isFailure, undo } = {}) {
+/** @param {string} message @param {{ isFailure?: boolean, undo?: (() => unknown) | null, draft?: string | null }} [options] */
+export function showToast(message, { isFailure, undo, draft } = {}) {
   const box = element(
     "div",
     isFailure ? "toast failure" : "toast",
     element("p", {}, ...(isFailure ? sentence(message) : [message])),
+    draft && element("a", { href: draft, target: "_blank", rel: "noreferrer" }, "Open the draft"),
     undo && button("Undo", undo),
     button("×", hideToast, { ariaLabel: "Close", className: "close" }),
   );

@@ -4,7 +4,7 @@ type Pairing = { address: string; token: string };
 type Banner = { title: string; text: string; is_fault: boolean };
 type Reply = { label: string; command: string };
 type Link = { label: string; url: string | null; host: string | null };
-type Result = { done: boolean; message: string; undo: string | null };
+type Result = { done: boolean; message: string; undo: string | null; draft?: string | null };
 type Shop = { name: string; handle: string };
 type Child = Node | string | null | undefined | false;
 
@@ -58,6 +58,7 @@ type Detail = {
   undo: Reply | null;
   check_in: string | null;
   windows: Reply[];
+  ask: Reply;
   takes_policy: boolean;
   asks_delivery: boolean;
   asks_window: boolean;

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from mailbot.sandbox.mailbox import SandboxMail
+from mailbot.sandbox.mailbox import SandboxMail, spaced_words
 
 Test = Callable[[SandboxMail], bool]
 
@@ -46,6 +46,7 @@ def _term(tokens: deque[str], operator: str) -> Test:
 
 
 def _condition(operator: str, value: str) -> Test:
+    phrase = spaced_words(value)
     match operator:
         case "category" | "label" | "in":
             return lambda mail: value == "anywhere" or _slug(value) in map(_slug, mail.labels | mail.categories)
@@ -56,9 +57,9 @@ def _condition(operator: str, value: str) -> Test:
         case "rfc822msgid":
             return lambda mail: mail.header("Message-ID").strip("<> \r\n").lower() == value.strip("<>")
         case "subject" | "from" | "to":
-            return lambda mail: _has_words(mail.header(operator), value)
+            return lambda mail: phrase in spaced_words(mail.header(operator))
         case "":
-            return lambda mail: _has_words(f"{mail.header('From')} {mail.header('Subject')} {mail.text}", value)
+            return lambda mail: phrase in mail.words
     raise ValueError(f"unknown search operator {operator}")
 
 
@@ -72,8 +73,3 @@ def _moment(value: str) -> datetime:
     if value[-1] in _DAYS_IN:
         return datetime.now(UTC) - timedelta(days=int(value[:-1]) * _DAYS_IN[value[-1]])
     return datetime.strptime(value.replace("-", "/"), "%Y/%m/%d").replace(tzinfo=ZoneInfo("America/Los_Angeles"))
-
-
-def _has_words(text: str, phrase: str) -> bool:
-    """Gmail finds whole words only."""
-    return bool(re.search(r"\b" + r"\W+".join(re.findall(r"\w+", phrase)) + r"\b", text.lower()))

@@ -26,6 +26,11 @@ SYSTEM_FOLDERS = {
 }
 
 
+def spaced_words(text: str) -> str:
+    """Gmail finds whole words only. With a space around each, a phrase is a plain substring."""
+    return " ".join(["", *re.findall(r"\w+", text.lower()), ""])
+
+
 @dataclass(eq=False)
 class SandboxMail:
     raw: bytes
@@ -47,6 +52,10 @@ class SandboxMail:
     def text(self) -> str:
         bodies = [part.get_payload(decode=True) for part in self.parsed.walk() if part.get_content_maintype() == "text"]
         return "\n".join(body.decode(errors="replace") for body in bodies if isinstance(body, bytes))
+
+    @cached_property
+    def words(self) -> str:
+        return spaced_words(f"{self.header('From')} {self.header('Subject')} {self.text}")
 
 
 @dataclass(eq=False)

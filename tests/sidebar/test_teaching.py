@@ -1,5 +1,7 @@
 """The check-in, the box for a policy page, and the context menu."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -51,6 +53,8 @@ def test_one_tap_answers_a_check_in_and_a_pasted_page_teaches_a_window(two_shops
     button(panel, "Undo").click()
 
     link(panel, "Wool jacket").click()
+    button(panel, "Ask the shop").click()
+    expect(link(panel, "Open the draft")).to_have_attribute("href", re.compile("^mailto:.*48213"))
     box = panel.get_by_label("Paste the return policy of Alder Goods")
     box.fill("We love our customers.\nkeep 48213")
     button(panel, "Read its window").click()

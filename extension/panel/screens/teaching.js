@@ -14,7 +14,7 @@ export function taps(key, replies, run) {
 }
 
 /** @param {Detail} detail @param {Run} run */
-export function windowForm({ row, mails, windows, is_being_checked: isBeingChecked }, run) {
+export function windowForm({ row, mails, windows, ask, is_being_checked: isBeingChecked }, run) {
   const days = element("input", {
     id: "days",
     type: "number",
@@ -35,6 +35,7 @@ export function windowForm({ row, mails, windows, is_being_checked: isBeingCheck
     taps(row.key, windows, run),
     element("div", "inline", days, starts),
     element("button", { id: "teach" }, "Use for all its orders"),
+    button(ask.label, () => run(ask.command, "The question is ready for you to send.")),
     mails.length > 0 && check,
   );
 }

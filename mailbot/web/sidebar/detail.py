@@ -53,6 +53,7 @@ class Detail:
     undo: Button | None
     check_in: str | None
     windows: list[Button]
+    ask: Button
     takes_policy: bool
     asks_delivery: bool
     asks_window: bool
@@ -83,6 +84,7 @@ def detail_of(account: Account, card: Card, today: date) -> Detail:
         undo=_undo(account, card),
         check_in=check_in.sentence,
         windows=check_in.windows,
+        ask=check_in.ask,
         takes_policy=(card.is_open or card.may_have_closed) and not (card.final_sale or card.partial),
         asks_delivery=view.delivered_reply is not None,
         asks_window=asks_window,

@@ -6,7 +6,7 @@ from datetime import date
 
 from rich.cells import cell_len, set_cell_size
 
-from mailbot.domain.card import Card, Status
+from mailbot.domain.card import Card, DeadlineSource, Status
 from mailbot.wording import full_day, money, one_line
 
 _HEADINGS = ("Code", "Shop", "Item", "Amount", "Last day", "Status")
@@ -24,15 +24,19 @@ def cards_table(cards: list[Card], today: date) -> str:
     widths[_ITEM] = min(widths[_ITEM], max(widths[_ITEM] + spare, 14))
     lines = [_line(row, widths) for row in rows]
     lines.insert(1, _GAP.join("─" * width for width in widths))
+    legend = []
     if any(card.provisional for card in cards):
-        lines += ["", "≥ means no earlier than: the day that the window counts from is not known yet."]
-    return "\n".join(lines)
+        legend.append("≥ means no earlier than: the day that the window counts from is not known yet.")
+    if any(card.deadline_source is DeadlineSource.LAW for card in cards):
+        legend.append("§ means at least until: the law gives you this long to tell the shop.")
+    return "\n".join([*lines, "", *legend] if legend else lines)
 
 
 def _row(card: Card, today: date) -> tuple[str, ...]:
     last_day = "final sale" if card.final_sale else "unknown"
     if card.return_by_date:
-        last_day = "≥ " * card.provisional + full_day(card.return_by_date, today)
+        is_legal = card.deadline_source is DeadlineSource.LAW
+        last_day = "§ " * is_legal + "≥ " * card.provisional + full_day(card.return_by_date, today)
     amount = "" if card.amount is None else money(card.amount, card.currency)
     return card.code, one_line(card.merchant_display_name), one_line(card.title), amount, last_day, _status(card)
 

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from icalendar import Alarm, Calendar, Event
 
-from mailbot.domain.card import Card
+from mailbot.domain.card import Card, DeadlineSource
 from mailbot.views.links import https_host
 from mailbot.wording import money, one_line
 
@@ -28,7 +28,10 @@ def calendar_of(cards: Iterable[Card]) -> bytes:
 
 
 def _event(card: Card, day: date) -> Event:
-    summary = one_line(f"Last day to return: {card.title} ({card.merchant_display_name})")
+    what = (
+        "At least until today to tell the shop" if card.deadline_source is DeadlineSource.LAW else "Last day to return"
+    )
+    summary = one_line(f"{what}: {card.title} ({card.merchant_display_name})")
     price = card.amount is not None and money(card.amount, card.currency)
     details = [price, card.evidence_quote, card.date_sum, card.basis, *card.caveats, f"Return Watch code: {card.code}"]
     event = Event()

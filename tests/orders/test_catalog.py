@@ -60,7 +60,8 @@ def test_mail_that_names_no_start_takes_the_catalogs():
 def test_every_shipped_category_can_be_recognised():
     known = tomllib.loads((Path(mailbot.orders.__file__).parent / "deadlines/data/categories.toml").read_text())
     used = {name for policy in SHIPPED.catalog.by_domain.values() for name in policy.shorter}
-    assert used - set(known) == {"burberry"}  # a brand, recognised by its own name
+    brands = {"burberry", "chanel", "craftsman", "fenty", "glowforge", "lamelo", "nook"}  # recognised by their names
+    assert used - set(known) == brands
 
 
 def test_the_users_rows_add_to_and_replace_the_shipped_ones(tmp_path):
@@ -84,3 +85,52 @@ def test_a_mistake_in_the_users_file_is_named(tmp_path, text, cause):
     (file := tmp_path / "catalog.toml").write_text(text)
     with pytest.raises(MailbotError, match=cause):
         load_catalog(file)
+
+
+@pytest.mark.parametrize(
+    ("shop", "currency", "days"),
+    [
+        ("footlocker.com", "USD", 45),
+        ("footlocker.com", "GBP", 28),
+        ("footlocker.com", "EUR", None),
+        ("footlocker.com", None, 28),
+        ("dell.com", "GBP", 14),
+        ("hp.com", "GBP", None),
+        ("ikea.com", "EUR", None),
+        ("lego.com", "USD", None),
+        ("prettylittlething.com", "EUR", 14),
+    ],
+)
+def test_one_countrys_window_is_not_given_to_another(shop, currency, days):
+    assert bought(shop, "Box", amount=20, currency=currency).return_window_days == days
+
+
+def test_an_order_that_names_no_currency_is_taken_to_be_in_the_users():
+    rules = Rules(SHIPPED.catalog, country="GB")
+    assert card(ordered(1, "1", shop="hp.com"), rules=rules).return_by_date is None
+
+
+@pytest.mark.parametrize(("currency", "expected"), [("USD", date(2027, 1, 8)), ("GBP", date(2026, 11, 27))])
+def test_one_countrys_holiday_is_not_given_to_another(currency, expected):
+    assert bought("apple.com", "Cable", NOVEMBER_10, amount=20, currency=currency).return_by_date == expected
+
+
+def test_a_shorter_window_can_count_from_another_event():
+    assert bought("bloomingdales.com", "Chanel No. 5").return_by_date == day(15)
+
+
+@pytest.mark.parametrize(
+    ("checked", "is_old"),
+    [("2025-03-09", True), ("2025-03-10", False), ('"2025-02"', True), ('"2026-01"', False), ('"lately"', False)],
+)
+def test_a_source_over_a_year_old_says_so(tmp_path, checked, is_old):
+    (file := tmp_path / "catalog.toml").write_text(f'["alder.example"]\nname = "A"\ndays = 30\nchecked = {checked}')
+    found = card(ordered(1, "1"), rules=Rules(load_catalog(file)))
+    assert any("over a year old" in caveat for caveat in found.caveats) == is_old
+
+
+def test_words_can_be_in_any_letter_case(tmp_path):
+    text = '["alder.example"]\nName = "A"\nkind = "DAYS"\ndays = 30\nstarts = "Delivery"\nshorter = { Electronics = 7 }'
+    (file := tmp_path / "catalog.toml").write_text(text)
+    found = card(ordered(1, "1", items=["Laptop"]), delivered(4, "1"), rules=Rules(load_catalog(file)))
+    assert found.return_by_date == day(11)

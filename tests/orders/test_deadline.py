@@ -174,3 +174,35 @@ def test_a_passed_provisional_date_may_have_closed_and_delivered_opens_it_again(
     assert card(order, today=16).may_have_closed
     found = card(order, today=16, decisions=[said("delivered", order, day=day(5))])
     assert (found.status, found.return_by_date, found.provisional) == ("expiring_soon", day(19), False)
+
+
+@pytest.mark.parametrize(("mail", "starts"), [(shipped, "order"), (delivered, "order"), (delivered, "ship")])
+def test_an_unknown_order_date_is_taken_as_a_week_before_the_first_mail(mail, starts):
+    found = card(mail(9, "1", windows=[window(30, starts)]))
+    assert (found.return_by_date, found.provisional, found.alertable) == (day(32), True, True)
+    assert any("7 days before the first mail" in caveat for caveat in found.caveats)
+
+
+def test_an_order_date_in_shipping_mail_needs_no_assumption():
+    found = card(shipped(9, "1", purchase_date=day(7), windows=[window(30, "order")]))
+    assert (found.return_by_date, found.provisional) == (day(37), False)
+
+
+def test_the_accounts_default_goes_before_the_configured_one_until_it_is_forgotten():
+    order, own, rules = ordered(1, "1"), said("default_window", days=20, starts="order"), Rules(default_days=30)
+    found = card(order, decisions=[own], rules=rules)
+    assert (found.deadline_source, found.return_by_date, found.provisional) == ("default", day(21), False)
+    assert card(order, decisions=[own, said("default_window")], rules=rules).return_by_date == day(31)
+
+
+def test_a_rule_from_a_pasted_page_shows_its_quote():
+    rule = said("policy", shop=SHOP, text="Alder", days=20, quote="You have 20 days.")
+    assert card(ordered(1, "1"), decisions=[rule]).evidence_quote == "You have 20 days."
+
+
+def test_a_lapsed_label_gives_way_to_a_window_that_is_still_open():
+    mails = ordered(1, "1", windows=[window(30, "order")]), returned(5, "1", last_days=[last_day(12)])
+    assert card(*mails, today=12).return_by_date == day(12)
+    found = card(*mails, today=13)
+    assert (found.return_by_date, found.status) == (day(31), "active")
+    assert "label lapsed on 12 Mar" in found.caveats[0]

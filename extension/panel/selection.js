@@ -17,9 +17,10 @@ export async function sendSelection({ host, text }, chosen) {
     if (!pairing) throw new Error("The sidebar was not paired yet.");
     const { own, all } = await getShops(pairing, host);
     selection.shops = all;
-    selection.shop = all.find(({ handle }) => handle === chosen) ?? (chosen ? null : own);
-    if (selection.shop) {
-      selection.result = await sendCommand(pairing, `policy ${selection.shop.handle} says`, text);
+    const shop = chosen ? all.find(({ handle }) => handle === chosen) : own;
+    if (shop) {
+      selection.result = await sendCommand(pairing, `policy ${shop.handle} says`, text);
+      selection.shop = shop;
       selection.decisions = (await getLists(pairing)).decisions;
     }
   } catch (error) {

@@ -35,7 +35,7 @@ export function windowForm({ row, mails, windows, ask, is_being_checked: isBeing
     taps(row.key, windows, run),
     element("div", "inline", days, starts),
     element("button", { id: "teach" }, "Use for all its orders"),
-    button(ask.label, () => run(ask.command, "The question is ready for you to send.")),
+    button(ask.label, () => run(ask.command)),
     mails.length > 0 && check,
   );
 }

@@ -8,6 +8,7 @@ from mailbot.reading.approvals import is_an_unspoken_approval
 from mailbot.reading.classification import Classification, classify
 from mailbot.reading.document.document import Document
 from mailbot.reading.document.layout import Line
+from mailbot.reading.document.quotation import without_the_question
 from mailbot.reading.extract import totals
 from mailbot.reading.extract.item_lines import LONGEST_NAME
 from mailbot.reading.extract.items import Item, find_items
@@ -95,9 +96,13 @@ class Extraction:
         return self.classification.cue is Cue.RETURN_REQUESTED
 
     @cached_property
+    def shops_lines(self) -> list[Line]:
+        return without_the_question(self.document.lines)
+
+    @cached_property
     def policy(self) -> StatedPolicy:
         document, day_first = self.document, self.timeline.day_first
-        return read_policy(document.lines, self.names, document.sent_on, day_first, in_approval=self.is_approval)
+        return read_policy(self.shops_lines, self.names, document.sent_on, day_first, in_approval=self.is_approval)
 
 
 def _sections(lines: list[Line], ids: list[OrderId], tracked: list[Tracked]) -> list[Section]:

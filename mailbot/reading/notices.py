@@ -7,8 +7,9 @@ from mailbot.domain.notice import Notice
 from mailbot.domain.reading import MailType
 from mailbot.reading.classification import Classification
 from mailbot.reading.document.layout import Line
-from mailbot.reading.extract import links, totals
+from mailbot.reading.extract import links, sale, totals
 from mailbot.reading.extract.order_ids import SUBJECT
+from mailbot.reading.extract.support import support_address
 from mailbot.reading.extract.timeline import Timeline
 from mailbot.reading.extract.tracking import Tracked
 from mailbot.reading.extraction import Extraction, Section
@@ -17,6 +18,7 @@ from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.policy.final_sale import every_item_marked
 from mailbot.reading.policy.windows import applicable
+from mailbot.reading.senders import has_private_sellers
 from mailbot.reading.statements import statements
 
 REVERSALS = (MailType.CANCELLATION, MailType.RETURN, MailType.REFUND)
@@ -27,7 +29,19 @@ def notices_of(found: Extraction) -> tuple[Notice, ...]:
         return tuple(_parcel(found, parcel) for parcel in found.tracked)
     sections = found.sections
     with_goods = [s for s in sections if not s.items or not all(is_not_goods(item.name) for item in s.items)]
-    return tuple(_order(found, section) for section in with_goods or sections)
+    shared = _shared_fields(found)
+    return tuple(_order(found, section).model_copy(update=shared) for section in with_goods or sections)
+
+
+def _shared_fields(found: Extraction) -> dict[str, object]:
+    document, domain = found.document, found.sender.domain
+    return {
+        "policy_link": links.policy_link(document),
+        "support_address": support_address(document, domain),
+        "custom_made": sale.is_custom_made(document, found.names),
+        "bought_in_store": found.classification.type is MailType.CONFIRMATION and sale.is_bought_in_store(document),
+        "private_sellers": has_private_sellers(domain) or Cue.PRIVATE_SELLER in document.cues,
+    }
 
 
 def _parcel(found: Extraction, parcel: Tracked) -> Notice:

@@ -14,6 +14,7 @@ from mailbot.reading.document.document import Document, open_document
 from mailbot.reading.extraction import Extraction
 from mailbot.reading.limits import UnreadableError
 from mailbot.reading.notices import notices_of
+from mailbot.reading.terms import terms_of
 
 log = logging.getLogger(__name__)
 
@@ -59,9 +60,12 @@ def _examine(mail: mime.ParsedMessage, zone: ZoneInfo, received: datetime) -> Ex
         return Examination(_about(mail, zone, received, Outcome.IGNORED, "It is Return Watch's own mail."))
     document = open_document(mail, zone, received)
     sender = senders.identify(document)
-    if refusal := verdict.by_sender(document, sender):
-        return Examination(_about(mail, zone, received, refusal.outcome, refusal.reason), document)
     found = Extraction(document, sender)
+    if refusal := verdict.by_sender(document, sender):
+        # An answer from someone at a shop reads like personal mail.
+        terms = terms_of(found, is_about_an_order=False)
+        refused = _about(mail, zone, received, refusal.outcome, refusal.reason)
+        return Examination(refused.model_copy(update={"terms": terms}), document)
     notices = notices_of(found)
     result = verdict.by_content(found, notices)
     notices, rejected = _with_proven_quotes(notices, found)
@@ -77,7 +81,12 @@ def _examine(mail: mime.ParsedMessage, zone: ZoneInfo, received: datetime) -> Ex
         notices=notices,
     )
     counts = result.outcome in (Outcome.ORDER, Outcome.UPDATE)
-    update = {"facts": facts if counts else None, "sender_domain": sender.domain, "rejected_quotes": rejected}
+    update = {
+        "facts": facts if counts else None,
+        "terms": terms_of(found, is_about_an_order=counts),
+        "sender_domain": sender.domain,
+        "rejected_quotes": rejected,
+    }
     return Examination(
         _about(mail, zone, received, result.outcome, result.reason).model_copy(update=update),
         document,

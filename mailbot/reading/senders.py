@@ -80,6 +80,18 @@ def kind_of_address(address: str) -> SenderKind:
     return _kinds().get(address) or _kinds().get(address.rpartition("@")[2]) or kind_of(domain_of(address))
 
 
+def is_marketplace(domain: str) -> bool:
+    return has_private_sellers(domain) or _is_listed(domain, "of_businesses")
+
+
+def has_private_sellers(domain: str) -> bool:
+    return _is_listed(domain, "of_anyone")
+
+
+def _is_listed(domain: str, kind: str) -> bool:
+    return not {domain, _label(domain) + ".*"}.isdisjoint(known()["marketplaces"][kind].split())
+
+
 def unrelayed(name: str, address: str) -> str:
     """The address that an alias relay has rewritten, or else the address as it is."""
     if kind_of_address(address) is not SenderKind.RELAY:

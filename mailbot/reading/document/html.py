@@ -81,8 +81,11 @@ class _Writer:
                 self._table_row(node, depth + 1)
             elif tag in _BLOCKS:
                 self.end_row()
+                first = len(self.rows)
                 self.write(node, depth + 1)
                 self.end_row()
+                for row in self.rows[first:] if tag == "blockquote" else ():
+                    row.quoted = True
             else:
                 if tag in _SPECIAL:
                     self._before_inline(node)

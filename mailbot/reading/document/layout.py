@@ -30,6 +30,7 @@ class Line(Passage):
         super().__init__(row.text)
         self.links = row.links
         self.opens = row.opens
+        self.quoted = row.quoted
         self.role = LineRole.MAIN
         self.money = find_money(self)
         self.is_only_a_link = MASK in self.normalized and not any(map(str.isalnum, self.normalized))

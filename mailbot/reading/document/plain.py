@@ -28,11 +28,16 @@ def plain_rows(text: str) -> list[Row]:
         line = _with_columns(written[marks.end() if marks else 0 :])
         if line:
             links = [Hyperlink("", url.rstrip(".,;")) for url in _URL.findall(line)]
-            if above and _continues(above, line) and len(rows[-1].text) < _LONGEST_JOIN:
+            if (
+                above
+                and rows[-1].quoted == bool(marks)
+                and _continues(above, line)
+                and len(rows[-1].text) < _LONGEST_JOIN
+            ):
                 rows[-1].text += " " + line
                 rows[-1].links += links
             else:
-                rows.append(Row(line, links, opens=not above))
+                rows.append(Row(line, links, opens=not above, quoted=bool(marks)))
         above = line
     return rows
 

@@ -22,6 +22,7 @@ class Row:
     text: str
     links: list[Hyperlink] = field(default_factory=list)
     opens: bool = False  # the first line of a table cell or of a paragraph of plain text
+    quoted: bool = False  # behind ">" or in a <blockquote>
 
 
 def within_limits(rows: list[Row]) -> list[Row]:
@@ -32,4 +33,4 @@ def within_limits(rows: list[Row]) -> list[Row]:
 def _cut_up(row: Row) -> list[Row]:
     sentences = _SENTENCE_END.split(row.text)
     texts = [part for text in sentences for part in textwrap.wrap(text, limits.MAX_LINE_CHARACTERS, expand_tabs=False)]
-    return [Row(texts[0], row.links, row.opens), *map(Row, texts[1:])]
+    return [Row(texts[0], row.links, row.opens, row.quoted), *(Row(text, quoted=row.quoted) for text in texts[1:])]

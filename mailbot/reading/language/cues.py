@@ -163,3 +163,38 @@ class Cue(StrEnum):
     SOME_ITEMS = auto()
     NONE_OF = auto()
     TIME_LIMIT = auto()  # "cannot be returned after" is no final sale
+
+    # Whom and what a window is for
+    ANY_GOODS = auto()  # as a subject: the buyer, the shop, or goods as such
+    ALL_GOODS = auto()  # "any item"
+    SAID_OF_GOODS = auto()  # "can be returned": the goods stand before it
+    SPECIAL_GOODS = auto()  # never all that a shop sells, as a CATEGORY can be
+    ONE_ITEM = auto()
+    ONE_OFF = auto()  # a favour to one buyer
+    SOME_BUYERS = auto()  # besides OTHER_BUYERS: words that limit a window only where they stand beside it
+    MEMBERSHIP = auto()
+    EVERYONE = auto()
+    PROMOTION = auto()
+    MONEY_BACK = auto()
+    CREDIT = auto()
+    EXCHANGE = auto()
+    OTHER_TOPIC = auto()  # in a heading
+    HOW_LONG = auto()  # in a heading
+    AFTER_THE_REQUEST = auto()  # "once approved"
+    REFERS_BACK = auto()  # "these": the subject is in the sentence before
+    NO_SHOP_WINDOW = auto()  # no time limit, or each seller's own
+
+    # A support answer
+    QUESTION_HEADING = auto()
+    ANSWER_HEADING = auto()
+    BUYERS_BELIEF = auto()  # "I read that": what the buyer wrote, wherever it stands
+
+    # The shop and the sale
+    POLICY_PAGE = auto()
+    SOLD_BY = auto()
+    PRIVATE_SELLER = auto()
+    CUSTOM_MADE = auto()
+    CUSTOM_DETAIL = auto()  # the label of "Engraving: SAM"
+    YOUR_CUSTOM_GOODS = auto()
+    AT_THE_TILL = auto()
+    SHIPPING_ADDRESS = auto()

@@ -21,7 +21,7 @@ from mailbot.reading.policy.windows import Offer, offers_in
 _TOPICS = (Cue.RETURN, Cue.RETURN_IF_RECEIVED, Cue.RETURN_HINT, Cue.ANY_REASON, Cue.DROP_OFF, Cue.DEADLINE)
 _LOOKALIKES = (Cue.LOOKALIKE, Cue.REFUND_TIMING, Cue.DELIVERY_TIMING, Cue.DAMAGE)
 _LONGEST_LABEL = 45
-_MOST_STATEMENTS = 50
+MOST_STATEMENTS = 50
 
 
 @dataclass
@@ -37,14 +37,14 @@ def read_policy(
     lines: list[Line], items: list[Passage], sent_on: date, day_first: bool | None, *, in_approval: bool
 ) -> StatedPolicy:
     policy = StatedPolicy()
-    sentences = list(_sentences(lines if in_approval else _near_the_topic(lines)))
+    sentences = list(sentences_of(lines if in_approval else near_the_topic(lines)))
     for index, (line, sentence) in enumerate(sentences):
         before = sentences[index - 1][1] if index else None
         after = sentences[index + 1][1] if index + 1 < len(sentences) else None
         policy.final_sale_quote = policy.final_sale_quote or final_sale_in(sentence, items)
         if not (in_approval or sentence.has(*_TOPICS) or (before and before.has(*_TOPICS))):
             continue
-        if len(policy.offers) + len(policy.last_days) + len(policy.drop_off_windows) >= _MOST_STATEMENTS:
+        if len(policy.offers) + len(policy.last_days) + len(policy.drop_off_windows) >= MOST_STATEMENTS:
             break
         stated = list(last_days_in(sentence, before, sent_on, day_first, in_approval=in_approval))
         drop_off = list(drop_off_windows_in(sentence)) if in_approval and not stated else []
@@ -59,13 +59,13 @@ def read_policy(
     return policy
 
 
-def _near_the_topic(lines: list[Line]) -> list[Line]:
+def near_the_topic(lines: list[Line]) -> list[Line]:
     places = [place for place, line in enumerate(lines) if line.has(*_TOPICS, Cue.FINAL_SALE, Cue.ALL_SALES_FINAL)]
     near = {place + step for place in places for step in range(-1, 3)}
     return [line for place, line in enumerate(lines) if place in near]
 
 
-def _sentences(lines: list[Line]) -> Iterator[tuple[Line, Passage]]:
+def sentences_of(lines: list[Line]) -> Iterator[tuple[Line, Passage]]:
     """A label and the value under it are one sentence, and so is one that a line break cuts in two."""
     index = 0
     while index < len(lines):

@@ -1,7 +1,8 @@
 """Return windows: a return word and a duration in one clause, with none of the lookalike subjects."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mailbot.domain.policy import Anchor, Window
 from mailbot.reading.language.cues import Cue
@@ -22,13 +23,21 @@ STATUTORY_DAYS = 14
 USUAL_DAYS = range(7, 367)
 POSSIBLE_DAYS = range(2, 1100)  # believed only in the plainest wording
 
+_FROM_DAY_ONE = re.compile(r"(?<!\d)[01] ?(?:[-–]|to) ?$")
+_LONGEST_ROW = 80  # characters
+
 
 @dataclass(frozen=True)
 class Offer:
     """A window, with the words that say whom and what it is for."""
 
     window: Window
-    policy: Passage
+    clause: Clause
+    names_its_start: bool
+
+    @property
+    def policy(self) -> Passage:
+        return self.clause.words
 
     @property
     def is_for_other_buyers(self) -> bool:
@@ -47,19 +56,22 @@ class Offer:
         return any(words.removesuffix("s") in item.normalized for words in named)
 
 
-def offers_in(sentence: Passage, before: Passage | None, after: Passage | None) -> Iterator[Offer]:
+def offers_in(
+    sentence: Passage, before: Passage | None, after: Passage | None, *, is_on_topic: bool = False
+) -> Iterator[Offer]:
+    """`is_on_topic` is for a policy page, where a sentence about the window needs no return word of its own."""
     durations = find_durations(sentence)
     shared = None
     for duration in durations:
         clause = clause_around(sentence, duration, durations)
         anchor = anchor_after(clause.words, duration.end - clause.start) or anchor_named(sentence)
-        if _is_a_window(duration, clause, anchor, before):
+        if _is_a_window(duration, clause, anchor, before) or (is_on_topic and _is_implied(duration, clause, anchor)):
             # "Within 30 days of purchase, or 60 for members" names the event once for both.
             shared = anchor or shared or _anchor_nearby(sentence, duration, before, after)
             is_law = duration.days == STATUTORY_DAYS and _is_statutory(clause, before)
             quote = quote_around(sentence, duration.start, duration.end)
             window = Window(days=duration.days, months=duration.months, starts=shared, statutory=is_law, quote=quote)
-            yield Offer(window, clause.words)
+            yield Offer(window, clause, names_its_start=anchor is not None)
 
 
 def _is_a_window(duration: Duration, clause: Clause, anchor: Anchor | None, before: Passage | None) -> bool:
@@ -79,6 +91,24 @@ def _is_a_window(duration: Duration, clause: Clause, anchor: Anchor | None, befo
     if words.has(Cue.RETURN_IF_RECEIVED) and anchor is Anchor.DELIVERY:
         return True
     return anchor is not None and hints_at_returning(clause, before)
+
+
+def _is_implied(duration: Duration, clause: Clause, anchor: Anchor | None) -> bool:
+    words, sentence = clause.words, clause.sentence
+    is_a_row = len(sentence.text) <= _LONGEST_ROW and (len(sentence.cells) > 1 or ": " in sentence.text)
+    if words.has(Cue.MONEY_BACK) and _FROM_DAY_ONE.search(sentence.normalized, 0, duration.start):
+        duration = replace(duration, is_range=not is_a_row)  # "0-30 days: full refund"
+    if duration.days not in USUAL_DAYS or sets_no_limit(duration, clause) or _is_another_span(duration, sentence):
+        return False
+    if is_lookalike(clause) or (
+        not anchor and times_the_refund(duration, clause) and not words.has(Cue.REFUND_AS_REMEDY)
+    ):
+        return False
+    if anchor:
+        is_a_case = any(tag.start < duration.start for tag in sentence.find(Cue.CONDITION))
+        return not is_a_case or sentence.has(Cue.ANY_REASON, Cue.MONEY_BACK, Cue.ALLOWANCE)
+    is_the_whole_answer = duration.start < 12 and len(sentence.text) - duration.end < 12
+    return is_a_row or is_the_whole_answer or words.has(Cue.ALLOWANCE, Cue.GENERAL, Cue.EVERYONE, Cue.REFUND_AS_REMEDY)
 
 
 def times_the_refund(duration: Duration, clause: Clause) -> bool:
@@ -127,3 +157,9 @@ def applicable(offers: list[Offer], items: list[Passage]) -> tuple[Window, ...]:
     if any(not offer.window.statutory for offer in general):
         offers = [offer for offer in offers if offer in general or any(map(offer.covers, items))]
     return tuple(dict.fromkeys(offer.window for offer in offers))
+
+
+def without_beaten_law(windows: list[Window]) -> list[Window]:
+    """The shop's own window replaces a shorter statutory one."""
+    longest_own = max((window.days for window in windows if not window.statutory), default=0)
+    return [window for window in windows if not window.statutory or window.days >= longest_own]

@@ -1,0 +1,33 @@
+"""How an order was made and bought, where that takes away the legal right to withdraw."""
+
+from mailbot.reading.document.document import Document
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.passage import Passage
+
+
+def is_custom_made(document: Document, names: list[Passage]) -> bool:
+    """Said of this order's goods. Small print about personalised items as such does not count."""
+    if any(name.has(Cue.CUSTOM_MADE) for name in names):
+        return True
+    return any(
+        _gives_a_custom_detail(sentence) or (sentence.has(Cue.CUSTOM_MADE) and _is_about_this_order(sentence))
+        for line in (document.headline, *document.main)
+        for sentence in line.sentences
+        if not sentence.text.endswith("?")
+    )
+
+
+def _gives_a_custom_detail(sentence: Passage) -> bool:
+    label = sentence.starts_with(Cue.CUSTOM_DETAIL)
+    return bool(label and sentence.text[label.end :].lstrip(" ").startswith((":", "\t")))
+
+
+def _is_about_this_order(sentence: Passage) -> bool:
+    if sentence.has(Cue.EXCEPT, Cue.SOME_ITEMS) or sentence.starts_with(Cue.CONDITION):
+        return False
+    return sentence.has(Cue.THIS_ORDER, Cue.YOUR_CUSTOM_GOODS) or sentence.is_only(Cue.CUSTOM_MADE)
+
+
+def is_bought_in_store(document: Document) -> bool:
+    is_sent = any(line.has(Cue.SHIPPING_ADDRESS, Cue.TRACKING_NUMBER) for line in document.main)
+    return Cue.AT_THE_TILL in document.cues and not is_sent

@@ -1,0 +1,93 @@
+"""The general window on a shop's policy page, as the user pastes it: menus, footer and all."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from mailbot.domain.policy import Anchor, Window
+from mailbot.reading.document.layout import Line
+from mailbot.reading.document.plain import plain_rows
+from mailbot.reading.document.rows import within_limits
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.durations import find_durations
+from mailbot.reading.policy.anchors import anchor_after, anchor_named
+from mailbot.reading.policy.clauses import speaks_of_returning
+from mailbot.reading.policy.scope import Scope, scope_of
+from mailbot.reading.policy.surroundings import Surrounded, surrounded
+from mailbot.reading.policy.windows import STATUTORY_DAYS, offers_in, without_beaten_law
+
+_MOST_DURATIONS = 12  # in one sentence, where the work grows with their cube
+
+
+@dataclass(frozen=True)
+class PagePolicy:
+    window: Window
+    shorter: tuple[Window, ...]  # for some goods only
+
+
+def read_page(text: str) -> PagePolicy | None:
+    """None if the page states no window for ordinary orders."""
+    lines = [Line(row) for row in within_limits(plain_rows(text))]
+    sentences = list(surrounded(lines, is_page=True))
+    found: dict[Scope, list[Window]] = defaultdict(list)
+    places: dict[Window, Surrounded] = {}
+    for around in sentences:
+        if not 0 < len(find_durations(around.sentence)) <= _MOST_DURATIONS or around.sentence.text.endswith("?"):
+            continue
+        for offer in offers_in(around.sentence, around.before, around.after, is_on_topic=_is_on_topic(around)):
+            window = _with_heading(offer.window, around)
+            found[scope_of(offer, around)].append(window)
+            places[window] = around
+    covers_all = any(places[window].sentence.has(Cue.GENERAL, Cue.ALL_GOODS) for window in found[Scope.ALL])
+    has_no_window = any(line.has(Cue.NO_SHOP_WINDOW, Cue.ALL_SALES_FINAL) for line in lines)
+    if not (candidates := _candidates(found, covers_all=covers_all, has_no_window=has_no_window)):
+        return None
+    days = min(window.days for window in candidates)
+    window = min((window for window in candidates if window.days == days), key=_earliest_start_first)
+    if not window.starts:
+        window = window.model_copy(update={"starts": _start_elsewhere(sentences)})
+    limited = found[Scope.NAMED_GOODS] + found[Scope.CATEGORY] + found[Scope.SPECIAL_GOODS]
+    shorter = {each.quote: each for each in limited if each.days < days and each.quote != window.quote}
+    return PagePolicy(window, tuple(shorter.values()))
+
+
+def _candidates(found: dict[Scope, list[Window]], *, covers_all: bool, has_no_window: bool) -> list[Window]:
+    """Those that may be the general one. The shortest of them cannot be late."""
+    if not found[Scope.ALL] and has_no_window:
+        return []
+    if general := found[Scope.ALL] + ([] if covers_all else found[Scope.NAMED_GOODS]):
+        # A window for orders of some period may be the page's newer rule.
+        return without_beaten_law(general) + found[Scope.PROMOTION]
+    for_some = found[Scope.CATEGORY] + found[Scope.CREDIT]
+    return for_some and for_some + found[Scope.PROMOTION]
+
+
+def _is_on_topic(around: Surrounded) -> bool:
+    if len(around.sentence.cells) > 1 and around.sentence.has(Cue.MONEY_BACK, Cue.GENERAL):
+        return True
+    near = [around.sentence, *around.topics, *filter(None, [around.before])]
+    return any(speaks_of_returning(each) or each.has(Cue.ANY_REASON, Cue.HOW_LONG) for each in near)
+
+
+def _with_heading(window: Window, around: Surrounded) -> Window:
+    """A heading can say that its section is the law's, and a table's first row what the days count from."""
+    if not (heading := around.heading):
+        return window
+    is_law = heading.has(Cue.STATUTORY) and window.days == STATUTORY_DAYS and not around.sentence.has(Cue.VOLUNTARY)
+    starts = window.starts or (anchor_after(heading, 0) if len(heading.cells) > 1 else None)
+    return window.model_copy(update={"statutory": window.statutory or is_law, "starts": starts})
+
+
+def _earliest_start_first(window: Window) -> int:
+    return [*Anchor, None].index(window.starts)
+
+
+def _start_elsewhere(sentences: list[Surrounded]) -> Anchor | None:
+    """As in "The return period starts on the day of dispatch", anywhere on the page."""
+    named = {
+        anchor_named(around.sentence)
+        for around in sentences
+        if around.sentence.has(Cue.PERIOD)
+        and not around.sentence.has(Cue.LOOKALIKE, Cue.REFUND_TIMING, Cue.DAMAGE, Cue.STATUTORY)
+        and _is_on_topic(around)
+    }
+    return next((anchor for anchor in Anchor if anchor in named), None)

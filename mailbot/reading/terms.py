@@ -1,0 +1,41 @@
+"""Which mail may speak for all of a shop's orders, and what it then says."""
+
+from mailbot.domain.policy import ShopTerms
+from mailbot.domain.reading import MailType
+from mailbot.reading import evidence
+from mailbot.reading.extraction import Extraction
+from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.normalizing import letters_and_digits
+from mailbot.reading.notices import REVERSALS
+from mailbot.reading.policy.shop_terms import announcements, general_sentences, general_windows
+from mailbot.reading.senders import SenderKind, is_marketplace
+
+
+def terms_of(found: Extraction, *, is_about_an_order: bool) -> ShopTerms | None:
+    document, sender = found.document, found.sender
+    if sender.kind is not SenderKind.SHOP or not sender.domain or is_marketplace(sender.domain):
+        return None
+    if not (sentences := general_sentences(found.shops_lines)):
+        return None
+    windows = general_windows(sentences, document.headline)
+    days = announcements(sentences, document.sent_on, found.timeline.day_first)
+    if not (windows or days) or found.from_carrier or _names_another_seller(found):
+        return None
+    kind = found.classification.type
+    if kind is MailType.CONFIRMATION and not is_about_an_order and Cue.NOT_GOODS in document.cues:
+        return None  # the terms of a download or a subscription are not those of the shop's goods
+    # Days to post a return count from its approval, which is no event of an order.
+    windows = [window for window in windows if window.starts or kind not in REVERSALS]
+    terms = ShopTerms(
+        domain=sender.domain,
+        sent_on=document.sent_on,
+        windows=tuple(window for window in windows if not evidence.window_fault(window, document)),
+        announcements=tuple(day for day in days if not evidence.last_day_fault(day, document)),
+    )
+    return terms if terms.windows or terms.announcements else None
+
+
+def _names_another_seller(found: Extraction) -> bool:
+    """A marketplace that is not listed shows itself by "Sold by …"."""
+    own = letters_and_digits(found.sender.domain.partition(".")[0])
+    return any(line.has(Cue.SOLD_BY) and own not in letters_and_digits(line.text) for line in found.document.main)

@@ -105,7 +105,8 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
     status = status_of(order, decisions, deadline.day, today)
     is_open = status in (Status.ACTIVE, Status.EXPIRING_SOON)
     refund, note = refund_of(order, decisions, status), latest(decisions, Action.NOTE)
-    last_day = [Event(day=deadline.day, what="Last day to return")] if deadline.day else []
+    what = "Last day by law to tell the shop" if deadline.ground is Ground.LAW else "Last day to return"
+    last_day = [Event(day=deadline.day, what=what)] if deadline.day else []
     name, *former = coded.codes
     return Card(
         order_key=name.key,

@@ -27,7 +27,7 @@ _DATA = Path(__file__).parent / "data"
 
 
 def _lower(word: object) -> object:
-    return word.strip().lower() if isinstance(word, str) else word
+    return " ".join(word.lower().split()) if isinstance(word, str) else word
 
 
 Days = Annotated[int, Field(ge=1, le=3650)]

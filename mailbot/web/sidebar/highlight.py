@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mailbot.domain.card import Card, DeadlineSource
+from mailbot.domain.card import Card
 from mailbot.reading.language.dates import find_dates
 from mailbot.reading.language.durations import find_durations
 from mailbot.reading.language.passage import Passage, Span
@@ -27,6 +27,6 @@ def highlighted(card: Card) -> list[QuotePart]:
 def _decisive(card: Card, quote: Passage) -> Sequence[Span]:
     if not (day := card.return_by_date):
         return []
-    if card.deadline_source is DeadlineSource.EMAIL_DATE:
+    if card.return_window_days is None:
         return [written for written in find_dates(quote) if day in written.readings(day, day_first=None)]
     return [length for length in find_durations(quote) if length.days == card.return_window_days]

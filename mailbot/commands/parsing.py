@@ -12,9 +12,11 @@ from mailbot.wording import one_line
 MAX_CHARACTERS = 20_000
 MAX_LINE = 2_000
 MAX_COMMANDS = 50
+MAX_PAGE = 100_000  # characters of a pasted policy, which the other limits do not count
 
 QUOTES = "\"'“”„‘’«»`"
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff\ufffc"))
+_AS_SPACE = dict.fromkeys(_INVISIBLE, " ")
 _GREETING = r"hi|hello|hey|ok|okay|yes|yep|great|please|pls"
 _THANKS = (
     r"thanks(?: a lot| so much)?|thank you(?: very much)?|many thanks|thx|cheers|danke|merci|gracias|grazie|bedankt"
@@ -32,6 +34,12 @@ _COMMAND = re.compile(
     rf"{_OPENING}[*_{QUOTES}]*(?P<partly>part(?:ial)?ly (?=returned))?(?P<verb>{_VERB})(?![\w'’-])[\s:*]*(?P<rest>.*)",
     re.IGNORECASE,
 )
+_PASTE = re.compile(
+    rf"(?:^\s{{0,20}}(?:[-–—*•] ?|\d\d?[.)] )?|[.;!,] | and ){_OPENING}[*_{QUOTES}]?"
+    r"(?P<command>(?:the\s)?policy\b[\s:*]{1,5}(?:(?:for|of)\s)?(?:(?P<shop>\S.{0,100}?)[\s,]{1,5})??says\b)[*:,]{0,2}",
+    re.IGNORECASE,
+)
+_PASTE_WITH_SHOP_FIRST = re.compile(r"\s{0,20}(?:\S{1,40} ){1,4}policy says\b", re.IGNORECASE)
 _BULLET = re.compile(rf"^(?:[-–—*•] ?|\d\d?[.)] )?[{QUOTES}]?")
 _NEXT_COMMAND = re.compile(rf"(?:[.;!,]| and) (?={_OPENING}(?:{_VERB})\b)", re.IGNORECASE)
 _COURTESY_AT_END = re.compile(rf"[\s,.!;–—-]{{1,5}}(?:{_THANKS}|please|pls)$", re.IGNORECASE)
@@ -51,6 +59,7 @@ class Command:
     line: str
     verb: Verb
     rest: str  # what follows the verb
+    page: str | None = None  # what follows "policy SHOP says"; `rest` is then the shop
 
 
 @dataclass(frozen=True)
@@ -61,6 +70,38 @@ class Unclear:
 
 
 def parse(text: str) -> list[Command | Unclear]:
+    typed, pasted = _split_at_paste(text)
+    return _typed_commands(typed) + ([pasted] if pasted else [])
+
+
+def has_paste(text: str) -> bool:
+    """Whether the text ends in a pasted page."""
+    return _split_at_paste(text[:MAX_CHARACTERS])[1] is not None
+
+
+def _split_at_paste(text: str) -> tuple[str, Command | Unclear | None]:
+    """All that follows "policy SHOP says" is the shop's text, and none of it is ever a command."""
+    position = 0
+    for written in text[:MAX_CHARACTERS].splitlines(keepends=True):
+        line, start = written[:MAX_LINE].translate(_AS_SPACE), position
+        position += len(written)
+        if "says" not in line.lower():
+            continue
+        opening = _command(one_line(line))
+        if (match := _PASTE.search(line)) and not (opening and opening.verb in WITH_FREE_TEXT):
+            page = _storable(text[start + match.end() :]).replace("\r\n", "\n").strip()
+            if len(page) > MAX_PAGE:
+                too_long = f"That page is over {MAX_PAGE:,} characters, so nothing changed. Paste the part on returns."
+                return text[: start + match.start()], Unclear(one_line(_storable(match["command"])), too_long)
+            command, shop = (one_line(_storable(match[part] or "")) for part in ("command", "shop"))
+            return text[: start + match.start()], Command(command, Verb.POLICY, shop, page)
+        if not opening and (match := _PASTE_WITH_SHOP_FIRST.match(line)):
+            reason = 'To have a pasted page read, open with "policy SHOP says". I left the rest alone.'
+            return text[:start], Unclear(one_line(_storable(match[0])), reason)
+    return text, None
+
+
+def _typed_commands(text: str) -> list[Command | Unclear]:
     if len(text) > MAX_CHARACTERS:
         raise TooMuchTextError(f"That is over {MAX_CHARACTERS:,} characters, so nothing changed. Send a shorter text.")
     parsed: list[Command | Unclear] = []
@@ -80,8 +121,11 @@ def parse(text: str) -> list[Command | Unclear]:
 
 
 def _lines(text: str) -> Iterator[str]:
-    storable = text.encode(errors="replace").decode()  # a shell can pass on half a character
-    return filter(None, map(one_line, storable.translate(_INVISIBLE).splitlines()))
+    return filter(None, map(one_line, _storable(text).translate(_INVISIBLE).splitlines()))
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="replace").decode()  # a shell can pass on half a character
 
 
 def _bare(text: str) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from mailbot.commands.parsing import has_paste
 from mailbot.views.links import BOT_NAME
 
-_MOST_HTML = 200_000  # characters; what was typed comes first
+_MOST_HTML = 1_000_000  # characters; what was typed comes first
 _MOST_TAGS = 5_000  # building a tree takes quadratic time when they are all nested
 _LONGEST_ATTRIBUTION = 400
 _WRAPPED_AT = 60
@@ -30,19 +31,40 @@ _APP_SIGNATURE = re.compile(
     re.IGNORECASE,
 )
 
-_QUOTE_CONTAINERS = (
-    "blockquote, hr, .gmail_quote, .gmail_signature, .yahoo_quoted, .protonmail_quote, .moz-cite-prefix,"
-    ".moz-signature, #divRplyFwdMsg, #OLK_SRC_BODY_SECTION, #Signature, #return-watch, div[style*='border-top']"
+_APP_QUOTES = (
+    "blockquote[type=cite], .gmail_quote, .gmail_signature, .yahoo_quoted, .protonmail_quote, .moz-cite-prefix,"
+    ".moz-signature, #divRplyFwdMsg, #OLK_SRC_BODY_SECTION, #Signature, #return-watch"
 )
+_ANY_QUOTES = f"{_APP_QUOTES}, blockquote, hr, div[style*='border-top']"
+_QUOTED_HEADER = re.compile(r"\*?(?:From|Von|De|Da|Van) ?:.*@")
 _BLOCKS = frozenset({"br", "div", "p", "li", "tr", "table", "pre", "h1", "h2", "h3", "h4"})
 
 
 def typed_text(plain: str, html: str, *, sender_name: str = "", is_flowed: bool = False) -> str:
     if is_flowed:
         plain = re.sub(rf"(?m)^([^>\r\n].{{{_WRAPPED_AT},}} )\r?\n(?=[^>\r\n])", r"\1", plain)
-    from_plain, from_html = _above_quote(plain), _above_quote(_html_above_quote(html))
+    from_plain, from_html = _above_quote(plain), _above_quote(_html_above_quote(html, _ANY_QUOTES))
     # Apps wrap long lines in the plain part only, so the HTML part knows where the owner ended a line.
-    return _above_name(from_html if from_plain.split() in ([], from_html.split()) else from_plain, sender_name)
+    typed = _above_name(from_html if from_plain.split() in ([], from_html.split()) else from_plain, sender_name)
+    return _with_whole_page(plain, html) or typed if has_paste(typed) else typed
+
+
+def _with_whole_page(plain: str, html: str) -> str | None:
+    """A pasted page has rules, boxes and names of its own, so only the sure signs of a quoted mail end it."""
+    is_cut_short = len(html) > _MOST_HTML or html.count("<") > _MOST_TAGS
+    texts = [plain, _html_above_quote(html, _APP_QUOTES)]
+    for text in texts if is_cut_short else reversed(texts):
+        lines = text.splitlines()
+        end = next((place for place, line in enumerate(lines) if _ends_the_page(line.strip())), len(lines))
+        if has_paste(whole := "\n".join(line for line in lines[:end] if not line.startswith(">"))):
+            return whole
+    return None
+
+
+def _ends_the_page(line: str) -> bool:
+    is_attribution = line.endswith(":") and len(line) < _LONGEST_ATTRIBUTION and _WROTE.search(line)
+    is_the_bots = line.lstrip(">|* ").startswith(BOT_NAME)
+    return bool(is_attribution or is_the_bots or line == "--" or _QUOTED_HEADER.match(line))
 
 
 def _above_name(text: str, name: str) -> str:
@@ -68,10 +90,10 @@ def _is_attribution(lines: list[str]) -> bool:
     return bool(is_dated) and any(line.endswith(":") for line in lines)
 
 
-def _html_above_quote(html: str) -> str:
+def _html_above_quote(html: str, quotes: str) -> str:
     tree = LexborHTMLParser("<".join(html[:_MOST_HTML].split("<", _MOST_TAGS + 1)[: _MOST_TAGS + 1]))
     tree.strip_tags(["head", "style", "script"])
-    quote = tree.css_first(_QUOTE_CONTAINERS)
+    quote = tree.css_first(quotes)
     return "".join(_texts(tree.body, quote.mem_id if quote else None)) if tree.body else ""
 
 
@@ -88,4 +110,4 @@ def _texts(root: LexborNode, stop: int | None) -> Iterator[str]:
             yield text if node.parent and node.parent.tag == "pre" else re.sub(r"\s+", " ", text)
         else:
             edge = "\n" if node.tag in _BLOCKS else ""
-            pending += [edge, *reversed(list(node.iter(include_text=True))), edge]
+            pending += ["\t" if node.tag in ("td", "th") else edge, *reversed(list(node.iter(include_text=True))), edge]

@@ -8,10 +8,12 @@ from datetime import date
 from mailbot.accounts.account import Account
 from mailbot.clock import parse_time_of_day
 from mailbot.commands import asking, order_commands, shop_commands
+from mailbot.commands.add_command import add
 from mailbot.commands.answer import Answer, Display, Result
 from mailbot.commands.context import CommandContext, UsageError
 from mailbot.commands.matching import NoCardError, SeveralCardsError
 from mailbot.commands.parsing import Command, TooMuchTextError, Unclear, parse
+from mailbot.commands.policy_command import pasted_policy, policy
 from mailbot.commands.rendering import answer_text
 from mailbot.commands.typed_dates import Dates
 from mailbot.commands.verbs import Verb
@@ -26,6 +28,7 @@ _COMMAND_WORDS = {
     Action.RETURNED_PARTLY: "returned partly",
     Action.DISMISSED: "keep",
     Action.FORGET_POLICY: "policy forget",
+    Action.DEFAULT_WINDOW: "policy default",
     Action.DIGEST_TIME: "digest",
 }
 
@@ -49,6 +52,8 @@ def _run(context: CommandContext, line: Command | Unclear) -> Result:
     if isinstance(line, Unclear):
         return Result(line.reason, done=False, suggestion=line.suggestion)
     try:
+        if line.page is not None:
+            return pasted_policy(context, line.rest, line.page)
         return _HANDLERS[line.verb](context, line.rest)
     except StorageError:
         raise
@@ -129,8 +134,8 @@ _HANDLERS: dict[Verb, Callable[[CommandContext, str], Result]] = {
     Verb.MERGE: order_commands.merge,
     Verb.CHECK: order_commands.check,
     Verb.ASK: asking.ask,
-    Verb.POLICY: shop_commands.policy,
-    Verb.ADD: shop_commands.add,
+    Verb.POLICY: policy,
+    Verb.ADD: add,
     Verb.IGNORE: shop_commands.ignore,
     Verb.UNIGNORE: shop_commands.unignore,
     Verb.UNDO: _undo,

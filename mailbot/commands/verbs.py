@@ -56,11 +56,13 @@ USAGE = {
     Verb.DEADLINE: VerbUsage("deadline ORDER DATE", "sets the last day"),
     Verb.DELIVERED: VerbUsage("delivered ORDER [DATE]", "sets the day it arrived"),
     Verb.POLICY: VerbUsage(
-        "policy SHOP 45 days [from delivery | shipping | order]", "a shop's window; policy SHOP forget removes it"
+        "policy SHOP 45 days [from delivery | shipping | order]",
+        "a shop's window; policy SHOP says TEXT reads it from the pasted policy page; policy SHOP forget removes it; "
+        "policy default 30 days is for shops that give none",
     ),
     Verb.NOTE: VerbUsage("note ORDER TEXT", "keeps a note; note ORDER forget removes it"),
     Verb.MERGE: VerbUsage("merge ORDER ORDER", "joins two cards"),
-    Verb.ADD: VerbUsage("add SHOP, ITEM[, PRICE][, by DATE]", "a purchase that sent no mail"),
+    Verb.ADD: VerbUsage("add SHOP, ITEM[, PRICE][, on DATE][, by DATE]", "a purchase that sent no mail"),
     Verb.IGNORE: VerbUsage("ignore SHOP", "no cards for that shop"),
     Verb.UNIGNORE: VerbUsage("unignore SHOP", "brings them back"),
     Verb.CHECK: VerbUsage("check ORDER", "reads its mail again for a return policy"),

@@ -10,6 +10,8 @@ from mailbot.domain.policy import Anchor
 from mailbot.domain.shop import shop_handle
 from mailbot.domain.value import Value
 
+DEFAULT_SHOP = "default"  # release 0.1.0 stored `policy default` as the rule for a shop of this name
+
 
 class Action(StrEnum):
     # About the order that `refs` names:
@@ -79,6 +81,8 @@ def preferences_from(decisions: Iterable[Decision]) -> Preferences:
     for decision in decisions:
         shop = shop_handle(decision.shop or "")
         match decision.action:
+            case Action.POLICY | Action.FORGET_POLICY if shop == DEFAULT_SHOP:
+                preferences.default_window = decision if decision.days else None
             case Action.POLICY:
                 preferences.policies[shop] = decision
             case Action.FORGET_POLICY:

@@ -22,8 +22,8 @@ from mailbot.web.addresses import Addresses
 
 log = logging.getLogger(__name__)
 
-MAX_BODY_BYTES = 128 * 1024  # the longest text of commands, with every character escaped
-TOO_LARGE = f"The body is over {MAX_BODY_BYTES // 1024} KB. Send fewer commands at a time."
+MAX_BODY_BYTES = 2 * 1024**2  # the longest commands and pasted page, with every character escaped
+TOO_LARGE = f"The body is over {MAX_BODY_BYTES // 1024**2} MB. Send a shorter text."
 
 _SECURITY_HEADERS = {
     "Content-Security-Policy": (

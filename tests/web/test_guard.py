@@ -94,7 +94,7 @@ def test_a_huge_body_is_refused(api, receive, account, states_its_length):
     content = body if states_its_length else iter([body])
     response = api.post("/api/commands", content=content, headers={"Content-Type": "application/json"})
     assert response.status_code == 413
-    assert "128 KB" in response.json()["detail"]
+    assert "2 MB" in response.json()["detail"]
     assert statuses(account) == {"48213": "expiring_soon"}
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mailbot.domain.reading import MailType
 from mailbot.reading.document.document import Document
 from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.dates import find_dates, relative_day
 from mailbot.reading.statements import TYPES, Statement, statements, subject_statements
 
 _MARKED_UP = {"OrderDelivered": Cue.DELIVERED, "OrderCancelled": Cue.CANCELLED, "OrderInTransit": Cue.SHIPPED}
@@ -29,8 +30,17 @@ class Classification:
 def classify(document: Document, *, has_tracking: bool) -> Classification:
     subject = [] if document.is_reply else subject_statements(document.headline)
     body = [found for line in document.main if line.has(*TYPES) for found in statements(line)]
+    if document.is_reply:
+        body = [statement for statement in body if not _only_recalls(statement, document)]
     cue = _corrected(_leading(document, subject, body), document, subject, body, has_tracking)
     return Classification(cue, subject, body)
+
+
+def _only_recalls(statement: Statement, document: Document) -> bool:
+    """Support's "your order was delivered" tells of some earlier day. To take the answer's own would be late."""
+    if statement.cue not in (Cue.SHIPPED, Cue.DELIVERED):
+        return False
+    return not (find_dates(statement.sentence) or relative_day(statement.sentence, document.sent_on))
 
 
 def _leading(document: Document, subject: list[Statement], body: list[Statement]) -> Cue | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mailbot.domain.reading import MailType
 from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.durations import find_durations
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.language.tagging import Tag
 
@@ -88,4 +89,11 @@ def _is_asserted(sentence: Passage, tag: Tag) -> bool:
     if any(clause_start <= hedge.start < reach for hedge in sentence.find(Cue.HEDGE, Cue.NEGATION)):
         return False
     is_parcel_news = _SUBJECT_WORDS.get(tag.cue, tag.cue) in (Cue.SHIPPED, Cue.DELIVERED)
+    if is_parcel_news and _starts_a_window(sentence.cut(clause_start, tag.start), sentence):
+        return False
     return not (is_parcel_news and any(0 <= after.start - tag.end <= 2 for after in sentence.find(Cue.HEDGE_AFTER)))
+
+
+def _starts_a_window(before: Passage, sentence: Passage) -> bool:
+    """As in "the return window is 45 days from the day your order is delivered"."""
+    return sentence.has(Cue.RETURN) and bool(find_durations(before))

@@ -51,6 +51,9 @@ def test_with_no_support_address_the_user_is_told_to_fill_it_in(account, receive
         ("You can return this order until April 3, 2026.", date(2026, 4, 3)),
         ("The last day to return your order is April 3.", date(2026, 4, 3)),
         ("We accept returns within 21 days of purchase.", date(2026, 3, 23)),
+        ("Our return window is 45 days from the day your order is delivered.", date(2026, 4, 16)),
+        ("Your order was delivered, so you have 30 days from delivery to return it.", date(2026, 4, 1)),
+        ("You have until April 3 to send it back. Once we have received your return, we refund you.", date(2026, 4, 3)),
         ("Thanks for asking about a return. We will get back to you within 2 days.", None),
     ],
 )
@@ -59,7 +62,8 @@ def test_the_shops_answer_dates_the_order_and_changes_nothing_else(account, rece
     _, _, draft = asked(account)
     quoted = "".join(f"> {line}\n" for line in draft["body"].splitlines())
     text = f"Hi Sam,\n\n{words}\n\nBest,\nMaria\n\nOn 10 March 2026, Sam <sam@example.com> wrote:\n{quoted}"
-    receive(mail(f"Re: {draft['subject']}", text, on="2026-03-11", sender=sender))
+    prefix = "[Alder Goods] Re:" if "zendesk" in sender else "Re:"
+    receive(mail(f"{prefix} {draft['subject']}", text, on="2026-03-11", sender=sender))
     (card,) = account.cards(TODAY)
     assert (card.return_by_date, card.status, card.merchant_display_name) == (last_day, "active", "Alder Goods")
     assert not any("return" in event.what.lower() for event in card.timeline if event.day != last_day)

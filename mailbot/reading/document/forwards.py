@@ -14,6 +14,7 @@ from mailbot.reading.language.vocabulary import languages
 
 _HEADERS = (Cue.HEADER_FROM, Cue.HEADER_DATE, Cue.HEADER_SUBJECT, Cue.HEADER_OTHER)
 _COLON = re.compile(r"\*? ?:\*?\s*")
+_DESK_TAG = re.compile(r"\[[^\]]{1,80}] ")  # help desks write "[Shop] Re: ..."
 _ADDRESS = re.compile(r"(?<![\w.+=-])[\w.+=-]{1,100}+@[\w-]+\.[\w.-]*\w")
 _TIME = re.compile(r"(?<![\d:])([01]?\d|2[0-3]):([0-5]\d)(?::\d\d)? ?([ap]\.?m)?")
 _OFFSET = re.compile(r":\d\d [+-]\d{4}")
@@ -56,6 +57,8 @@ def _time_of_day(normalized: str) -> time:
 
 
 def has_prefix(subject: Passage, cue: Cue) -> bool:
+    if cue is Cue.REPLY_PREFIX and (desk_tag := _DESK_TAG.match(subject.text)):
+        subject = Passage(subject.text[desk_tag.end() :])
     tag = subject.starts_with(cue)
     return bool(tag and _COLON.match(subject.text, tag.end))
 

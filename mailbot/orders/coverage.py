@@ -38,7 +38,8 @@ def coverage_of(cards: list[Card], today: date) -> Coverage:
     sources = Counter(card.deadline_source for card in counted if card.return_by_date)
     undated = defaultdict(list)
     for card in counted:
-        if not card.return_by_date and card.is_recent(today):
+        is_unknown = card.check_in_date or (card.preorder and not card.return_by_date)  # unlike a shop with no limit
+        if is_unknown and card.is_recent(today):
             undated[card.shop.key].append(card)
     shops = sorted(map(_untaught, undated.values()), key=lambda each: (-each.orders, -sum(each.amounts.values())))
     return Coverage(len(counted), {source: sources[source] for source in DeadlineSource}, shops)

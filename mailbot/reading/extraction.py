@@ -64,7 +64,7 @@ class Extraction:
     @cached_property
     def classification(self) -> Classification:
         classification = classify(self.document, has_tracking=any(not each.is_return for each in self.tracked))
-        if self.order_ids and is_an_unspoken_approval(self.document, classification):
+        if self.order_ids and not self.document.is_reply and is_an_unspoken_approval(self.document, classification):
             return replace(classification, cue=Cue.RETURN_REQUESTED)
         if classification.cue is None and self.order_ids and totals.find_total(self.document.main, or_paid=True):
             return replace(classification, cue=Cue.THANKED)  # an id and a total need no words

@@ -142,7 +142,7 @@ def _resembles(name: str, domain: str) -> bool:
 def _named_shops(document: Document) -> list[str]:
     """The domains that the mail links to or writes out, the most frequent first."""
     domains = [link_domain(link.url) for link in document.links]
-    written = (registrable(host) for host in _WRITTEN_HOST.findall(document.text.lower()))
+    written = (registrable(host) for host in _WRITTEN_HOST.findall(f"{document.subject} {document.text}".lower()))
     domains += [d for d in written if d.endswith(".example") or _suffixes().publicsuffix(d, accept_unknown=False)]
     return [domain for domain, _ in Counter(domains).most_common() if domain and kind_of(domain) is SenderKind.SHOP]
 

@@ -43,6 +43,7 @@ class Notice(Value):
     support_address: str | None = None  # where the shop takes questions; never a no-reply address
     custom_made: bool = False  # the mail says so of any of this order's goods
     bought_in_store: bool = False
+    other_seller: bool = False  # someone other than the shop sold some of the goods
     private_sellers: bool = False  # bought on a marketplace where anyone can sell
     in_part: bool = False  # the cancellation, return or refund says that it covers only a part
     in_full: bool = False  # it says that it covers everything; with neither, items and amounts decide

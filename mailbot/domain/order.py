@@ -8,7 +8,7 @@ from mailbot.domain.policy import LastDay, ShopTerms, Window
 from mailbot.domain.value import Value
 
 # Raise it when linking, joining or these records change: stored orders are then rebuilt from the facts.
-FOLD_VERSION = 4
+FOLD_VERSION = 5
 
 
 class Parcel(Value):
@@ -78,6 +78,7 @@ class Order(Value):
     support_address: str | None = None
     custom_made: bool = False
     bought_in_store: bool = False
+    other_seller: bool = False
     private_sellers: bool = False
     returns: ReturnSummary = ReturnSummary()
     mails: tuple[MailRef, ...] = ()

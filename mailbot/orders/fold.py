@@ -114,6 +114,7 @@ def _joined(group: Group) -> Order:
         support_address=next(filter(None, (source.notice.support_address for source in ranked)), None),
         custom_made=any(source.notice.custom_made for source in keyed),
         bought_in_store=any(source.notice.bought_in_store for source in keyed),
+        other_seller=any(source.notice.other_seller for source in keyed),
         private_sellers=any(source.notice.private_sellers for source in keyed),
         returns=returns,
         mails=tuple({source.mail.mail_id: source.mail for source in group.sources}.values()),

@@ -40,6 +40,7 @@ def _shared_fields(found: Extraction) -> dict[str, object]:
         "support_address": support_address(document, domain),
         "custom_made": sale.is_custom_made(document, found.names),
         "bought_in_store": found.classification.type is MailType.CONFIRMATION and sale.is_bought_in_store(document),
+        "other_seller": sale.names_another_seller(document, domain),
         "private_sellers": has_private_sellers(domain) or Cue.PRIVATE_SELLER in document.cues,
     }
 

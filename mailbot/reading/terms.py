@@ -3,9 +3,9 @@
 from mailbot.domain.policy import ShopTerms
 from mailbot.domain.reading import MailType
 from mailbot.reading import evidence
+from mailbot.reading.extract.sale import names_another_seller
 from mailbot.reading.extraction import Extraction
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.normalizing import letters_and_digits
 from mailbot.reading.notices import REVERSALS
 from mailbot.reading.policy.shop_terms import announcements, general_sentences, general_windows
 from mailbot.reading.senders import SenderKind, is_marketplace
@@ -19,7 +19,7 @@ def terms_of(found: Extraction, *, is_about_an_order: bool) -> ShopTerms | None:
         return None
     windows = general_windows(sentences, document.headline)
     days = announcements(sentences, document.sent_on, found.timeline.day_first)
-    if not (windows or days) or found.from_carrier or _names_another_seller(found):
+    if not (windows or days) or found.from_carrier or names_another_seller(document, sender.domain):
         return None
     kind = found.classification.type
     if kind is MailType.CONFIRMATION and not is_about_an_order and Cue.NOT_GOODS in document.cues:
@@ -33,9 +33,3 @@ def terms_of(found: Extraction, *, is_about_an_order: bool) -> ShopTerms | None:
         announcements=tuple(day for day in days if not evidence.last_day_fault(day, document)),
     )
     return terms if terms.windows or terms.announcements else None
-
-
-def _names_another_seller(found: Extraction) -> bool:
-    """A marketplace that is not listed shows itself by "Sold by …"."""
-    own = letters_and_digits(found.sender.domain.partition(".")[0])
-    return any(line.has(Cue.SOLD_BY) and own not in letters_and_digits(line.text) for line in found.document.main)

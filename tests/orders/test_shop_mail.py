@@ -66,8 +66,9 @@ def test_it_beats_only_a_longer_catalog_row(row, stated, source):
     assert card(advert(0, stated), rules=listed(starts="delivery", **row)).deadline_source == source
 
 
-def test_a_marketplace_lends_nothing():
-    assert card(advert(0, window(30)), announcement(), private_sellers=True).return_by_date is None
+@pytest.mark.parametrize("sign", ["private_sellers", "other_seller"])
+def test_a_marketplace_lends_nothing(sign):
+    assert card(advert(0, window(30)), announcement(), **{sign: True}).return_by_date is None
 
 
 @pytest.mark.parametrize(

@@ -85,6 +85,7 @@ def test_a_footer_gives_the_policy_link_and_the_support_address():
     [
         ("Your order is made to measure.", "custom_made"),
         ("Engraving: SAM", "custom_made"),
+        ("Sold by: Birch Direct", "other_seller"),
         ("Cashier: Dana", "bought_in_store"),
         ("You bought from a private seller.", "private_sellers"),
         ("Personalised items cannot be returned. In-store purchases need a receipt.", None),
@@ -92,5 +93,7 @@ def test_a_footer_gives_the_policy_link_and_the_support_address():
 )
 def test_the_kind_of_sale(sentence, field):
     notice = said_in_confirmation(sentence)
-    found = [name for name in ("custom_made", "bought_in_store", "private_sellers") if getattr(notice, name)]
+    found = [
+        name for name in ("custom_made", "bought_in_store", "other_seller", "private_sellers") if getattr(notice, name)
+    ]
     assert found == ([field] if field else [])

@@ -68,7 +68,8 @@ def announcement(inputs: DeadlineInputs) -> Deadline | None:
 
 
 def _is_marketplace(inputs: DeadlineInputs) -> bool:
-    return inputs.order.private_sellers or bool(inputs.shop_policy and inputs.shop_policy.kind == "varies")
+    order, policy = inputs.order, inputs.shop_policy
+    return order.private_sellers or order.other_seller or bool(policy and policy.kind == "varies")
 
 
 def _binding_day(ground: Ground, choices: list[StatedDay], history: list[StatedDay]) -> Deadline | None:

@@ -1,7 +1,8 @@
-"""How an order was made and bought, where that takes away the legal right to withdraw."""
+"""How an order was made and bought, where that takes away the right to withdraw or the shop's usual window."""
 
 from mailbot.reading.document.document import Document
 from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.normalizing import letters_and_digits
 from mailbot.reading.language.passage import Passage
 
 
@@ -26,6 +27,12 @@ def _is_about_this_order(sentence: Passage) -> bool:
     if sentence.has(Cue.EXCEPT, Cue.SOME_ITEMS) or sentence.starts_with(Cue.CONDITION):
         return False
     return sentence.has(Cue.THIS_ORDER, Cue.YOUR_CUSTOM_GOODS) or sentence.is_only(Cue.CUSTOM_MADE)
+
+
+def names_another_seller(document: Document, domain: str) -> bool:
+    """A marketplace that is not listed shows itself by "Sold by …"."""
+    own = letters_and_digits(domain.partition(".")[0])
+    return any(line.has(Cue.SOLD_BY) and own not in letters_and_digits(line.text) for line in document.main)
 
 
 def is_bought_in_store(document: Document) -> bool:

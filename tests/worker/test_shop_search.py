@@ -6,7 +6,7 @@ import pytest
 
 from mailbot.commands.run import run_commands
 from mailbot.worker.once import run_once
-from tests.mails import confirmation, mail
+from tests.mails import confirmation, delivery, mail
 from tests.servers import gmail
 from tests.worker.helpers import day, expiring, problems, statuses
 
@@ -60,12 +60,13 @@ def test_a_shop_is_searched_again_after_14_days_and_one_with_dates_never(server,
 
 def test_an_old_order_lends_its_window_without_a_card_or_label_until_the_scan_reaches_it(server, connect):
     server.deliver(undated(ago=26))
+    server.deliver(delivery(on=day(-25)))
     server.deliver(confirmation("1001", on=day(-200)), received=days_ago(200))
     run_once(account := connect(server))
     assert windows(account) == {"48213": 30}
+    assert server.labelled() == ["Order #48213 confirmed", "Your order #48213 has been delivered"]
     run_once(account := connect(server, backfill_days=365))
     assert set(statuses(account)) == {"48213", "1001"}
-    assert "Order #1001 confirmed" not in server.labelled()
 
 
 def test_an_announcement_in_promotions_is_found(sandbox, connect):

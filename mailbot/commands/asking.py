@@ -4,7 +4,6 @@ from mailbot.commands.answer import Result
 from mailbot.commands.context import CommandContext
 from mailbot.domain.card import Card
 from mailbot.domain.order import Order
-from mailbot.orders.refs import mail_of
 from mailbot.views.card import clipped
 from mailbot.views.links import draft_link
 from mailbot.wording import one_line
@@ -14,7 +13,7 @@ _LONGEST_ITEM = 100  # mail apps cut off a long link
 
 def ask(context: CommandContext, text: str) -> Result:
     card, account = context.card(text), context.account
-    order = _order_of(context, card)
+    order = context.order_of(card)
     address, shop = order.support_address, card.merchant_display_name
     if card.merchant_domain:
         account.shop_searches.note_question(card.merchant_domain, shop, context.today)
@@ -30,11 +29,6 @@ def ask(context: CommandContext, text: str) -> Result:
     )
     draft = draft_link(address or "", _subject(card), _question(card, order))
     return Result(f"{sending} {outlook}", (card,), draft=draft)
-
-
-def _order_of(context: CommandContext, card: Card) -> Order:
-    orders = context.account.orders.of_mails(set(map(mail_of, card.refs)))
-    return next(coded.order for coded in orders if coded.codes[0].key == card.order_key)
 
 
 def _subject(card: Card) -> str:

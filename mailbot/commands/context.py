@@ -11,6 +11,7 @@ from mailbot.commands.typed_dates import Dates, Leaning
 from mailbot.commands.verbs import USAGE, Verb
 from mailbot.domain.card import Card
 from mailbot.domain.decision import Action, Decision
+from mailbot.domain.order import Order
 from mailbot.domain.shop import Shop, shop_handle
 from mailbot.errors import MailbotError
 from mailbot.orders.refs import mail_of
@@ -53,6 +54,10 @@ class CommandContext:
     def cards_of(self, *refs: str) -> tuple[Card, ...]:
         cards = self.account.cards(self.today, self.account.orders.of_mails(set(map(mail_of, refs))))
         return tuple(card for card in cards if not set(refs).isdisjoint(card.refs))
+
+    def order_of(self, card: Card) -> Order:
+        key = card.order_key
+        return next(coded.order for coded in self.account.orders.named(key) if coded.codes[0].key == key)
 
     def cards_from(self, shop: Shop) -> list[Card]:
         return [card for card in self.cards() if card.shop.answers_to(shop.key)]

@@ -141,17 +141,19 @@ def _moves(context: CommandContext, before: list[Card], after: list[Card]) -> li
         if old.return_by_date:
             to = short_day(new.return_by_date, context.today) if new.return_by_date else "no date"
             move = f"{new.code} ({new.title}) from {short_day(old.return_by_date, context.today)} to {to}"
-            (past_mail if _is_past_its_mail(old, new) else others).append(move)
+            (past_mail if _is_past_its_mail(context, old, new) else others).append(move)
     warning = f"Careful: it moves {_listed(past_mail)}, later than the shop's own mail about each says."
     return [warning] * bool(past_mail) + [f"It moves {_listed(others)}."] * bool(others)
 
 
-def _is_past_its_mail(old: Card, new: Card) -> bool:
+def _is_past_its_mail(context: CommandContext, old: Card, new: Card) -> bool:
     if new.deadline_source is not DeadlineSource.USER_POLICY or not (old.return_by_date and new.return_by_date):
         return False
     if old.deadline_source is DeadlineSource.EMAIL_WINDOW:
         return new.return_by_date > old.return_by_date
-    return bool(new.evidence_message_id and new.earlier_date)  # under a rule, a card cites only mail that disagrees
+    windows = [stated.window for stated in context.order_of(new).windows]
+    own = [window for window in windows if not window.statutory] or windows
+    return any(window.days < (new.return_window_days or 0) for window in own)
 
 
 def _listed(moves: list[str]) -> str:

@@ -179,6 +179,9 @@ class Cue(StrEnum):
     CREDIT = auto()
     EXCHANGE = auto()
     OTHER_TOPIC = auto()  # in a heading
+    HABIT = auto()  # "usually return": of stock, not of a buyer
+    STANDARD = auto()  # a table's row for ordinary orders
+    PERMISSION = auto()  # "you may"
     HOW_LONG = auto()  # in a heading
     AFTER_THE_REQUEST = auto()  # "once approved"
     REFERS_BACK = auto()  # "these": the subject is in the sentence before

@@ -85,7 +85,7 @@ def _purchase_period(sentence: Passage, dates: list[WrittenDate]) -> list[Writte
         bought = sentence.just_before(written.start, Cue.BOUGHT, reach=30)
         if bought and not sentence.cut(bought.end, written.start).has(Cue.RETURN):
             following = dates[index + 1]
-            is_pair = following.start - written.end <= 20 and index + 2 < len(dates)
+            is_pair = following.start - written.end <= 20 and len(dates) > 2
             return [written, following] if is_pair else [written]
     # The period may also follow the last day.
     for index, written in enumerate(dates[1:], 1):

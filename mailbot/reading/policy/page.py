@@ -12,9 +12,10 @@ from mailbot.reading.language.durations import find_durations
 from mailbot.reading.policy.anchors import anchor_after, anchor_named
 from mailbot.reading.policy.clauses import speaks_of_returning
 from mailbot.reading.policy.scope import Scope, scope_of
-from mailbot.reading.policy.surroundings import Surrounded, surrounded
-from mailbot.reading.policy.windows import STATUTORY_DAYS, offers_in, without_beaten_law
+from mailbot.reading.policy.surroundings import Surrounded, is_bare_value, surrounded
+from mailbot.reading.policy.windows import STATUTORY_DAYS, Offer, offers_in, without_beaten_law
 
+_TABLE_REACH = 10  # sentences or cells after the last word on returns
 _MOST_DURATIONS = 12  # in one sentence, where the work grows with their cube
 
 
@@ -30,14 +31,19 @@ def read_page(text: str) -> PagePolicy | None:
     sentences = list(surrounded(lines, is_page=True))
     found: dict[Scope, list[Window]] = defaultdict(list)
     places: dict[Window, Surrounded] = {}
-    for around in sentences:
+    returns_named_at = -_TABLE_REACH
+    for place, around in enumerate(sentences):
+        returns_named_at = place if speaks_of_returning(around.sentence) else returns_named_at
         if not 0 < len(find_durations(around.sentence)) <= _MOST_DURATIONS or around.sentence.text.endswith("?"):
             continue
-        for offer in offers_in(around.sentence, around.before, around.after, is_on_topic=_is_on_topic(around)):
+        is_on_topic = _is_on_topic(around) or (place - returns_named_at < _TABLE_REACH and _is_standard_row(around))
+        for offer in offers_in(around.sentence, around.before, around.after, is_on_topic=is_on_topic):
+            if _is_by_the_way(offer, around):
+                continue
             window = _with_heading(offer.window, around)
             found[scope_of(offer, around)].append(window)
             places[window] = around
-    covers_all = any(places[window].sentence.has(Cue.GENERAL, Cue.ALL_GOODS) for window in found[Scope.ALL])
+    covers_all = any(_covers_all(places[window]) for window in found[Scope.ALL])
     has_no_window = any(line.has(Cue.NO_SHOP_WINDOW, Cue.ALL_SALES_FINAL) for line in lines)
     if not (candidates := _candidates(found, covers_all=covers_all, has_no_window=has_no_window)):
         return None
@@ -66,6 +72,25 @@ def _is_on_topic(around: Surrounded) -> bool:
         return True
     near = [around.sentence, *around.topics, *filter(None, [around.before])]
     return any(speaks_of_returning(each) or each.has(Cue.ANY_REASON, Cue.HOW_LONG) for each in near)
+
+
+def _is_standard_row(around: Surrounded) -> bool:
+    label = around.lead if is_bare_value(around.sentence) else around.sentence
+    return bool(label and label.has(Cue.STANDARD, Cue.GENERAL, Cue.EVERYONE))
+
+
+def _covers_all(around: Surrounded) -> bool:
+    return around.sentence.has(Cue.ALL_GOODS) or _is_standard_row(around)
+
+
+def _is_by_the_way(offer: Offer, around: Surrounded) -> bool:
+    """A page says "return" of stock, parcels and visitors too. Under another heading, the word alone is too little."""
+    if not around.heading or offer.names_its_start or _is_standard_row(around):
+        return False
+    if any(speaks_of_returning(topic) or topic.has(Cue.ANY_REASON, Cue.HOW_LONG) for topic in around.topics):
+        return False
+    plain = (Cue.RETURNED_WITHIN, Cue.SAID_OF_GOODS, Cue.PERMISSION, Cue.ALLOWANCE, Cue.ANY_REASON, Cue.MONEY_BACK)
+    return not around.sentence.has(*plain, Cue.STATUTORY, Cue.CREDIT, Cue.EXCHANGE)
 
 
 def _with_heading(window: Window, around: Surrounded) -> Window:

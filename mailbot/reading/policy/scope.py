@@ -8,10 +8,11 @@ from mailbot.reading.language.dates import find_dates
 from mailbot.reading.language.durations import find_durations
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.policy.clauses import Clause, speaks_of_returning
-from mailbot.reading.policy.surroundings import Surrounded
+from mailbot.reading.policy.surroundings import Surrounded, is_bare_value
 from mailbot.reading.policy.windows import Offer
 
 _APART = re.compile(r"[;|•·✓✔★\t]")
+_ROW_LABEL = re.compile(r"[^\d:\t]{3,60}(?:: |\t)\d")
 _SEVERAL_TOPICS = re.compile(r"[&,/]")
 
 
@@ -30,13 +31,15 @@ def scope_of(offer: Offer, around: Surrounded) -> Scope:
     words = _own_words(offer.clause)
     if _is_another_topic(offer, around):
         return Scope.OTHER_TOPIC
+    if offer.window.statutory and offer.policy.has(Cue.STATUTORY) and not _limit(words.cut(0, _end_of_duration(words))):
+        return Scope.ALL  # the law's own wording names "a third party"
     if limited := limit_in(words, around):
         return limited
     if any(each.has(Cue.PROMOTION) or _names_a_period(each) for each in (words, *filter(_is_narrow, around.topics))):
         return Scope.PROMOTION
     if gives_no_money(words) or (not words.has(Cue.MONEY_BACK) and any(map(gives_no_money, _titles(around)))):
         return Scope.CREDIT
-    return Scope.NAMED_GOODS if _names_its_goods(offer) else Scope.ALL
+    return Scope.NAMED_GOODS if _names_its_goods(offer) or _is_a_row_for_some(offer, around) else Scope.ALL
 
 
 def limit_in(words: Passage, around: Surrounded) -> Scope | None:
@@ -47,6 +50,10 @@ def limit_in(words: Passage, around: Surrounded) -> Scope | None:
         return None
     found = next(filter(None, map(_limit, around.topics)), None)
     return None if found is Scope.OTHER_BUYERS and words.has(Cue.ONLINE) else found
+
+
+def _end_of_duration(words: Passage) -> int | None:
+    return next((duration.end for duration in find_durations(words)), None)
 
 
 def _limit(words: Passage) -> Scope | None:
@@ -90,10 +97,11 @@ def _is_another_topic(offer: Offer, around: Surrounded) -> bool:
         return False
     if _own_words(offer.clause).find(Cue.DAMAGE, unless=(Cue.NOT_LOOKALIKE,)):
         return True
-    if not speaks_of_returning(offer.policy) and sentence.find(
-        Cue.LOOKALIKE, Cue.DAMAGE, Cue.OTHER_TOPIC, unless=(Cue.NOT_LOOKALIKE,)
-    ):
-        return len(find_durations(sentence)) == 1
+    # A clause with no return word shares its sentence's subject, unless another value claims that.
+    subjects = (Cue.LOOKALIKE, Cue.DAMAGE, Cue.OTHER_TOPIC)
+    near = sentence if len(find_durations(sentence)) == 1 else offer.policy
+    if not speaks_of_returning(offer.policy) and near.find(*subjects, unless=(Cue.NOT_LOOKALIKE,)):
+        return True
     return any(
         topic.find(Cue.DAMAGE, Cue.OTHER_TOPIC, unless=(Cue.NOT_LOOKALIKE,)) and not topic.has(Cue.ANY_REASON)
         for topic in filter(_is_narrow, around.topics)
@@ -129,3 +137,14 @@ def _names_its_goods(offer: Offer) -> bool:
     if not subject or not any(map(str.isalpha, subject.text)):
         return False
     return not subject.has(Cue.ANY_GOODS, Cue.GENERAL, Cue.EVERYONE, Cue.RETURN, Cue.REFERS_BACK, Cue.ANY_REASON)
+
+
+def _is_a_row_for_some(offer: Offer, around: Surrounded) -> bool:
+    """As in "Helmets: 14 days", or a table's later column."""
+    sentence, for_all = around.sentence, (Cue.STANDARD, Cue.GENERAL, Cue.EVERYONE, Cue.HOW_LONG, Cue.RETURN)
+    if is_bare_value(sentence):
+        return not (around.lead and around.lead.has(*for_all))
+    if len(sentence.cells) > 2 and find_durations(offer.clause.before):
+        return bool(around.heading and any(cell.has(Cue.GENERAL) for cell in around.heading.cells[:2]))
+    label = _ROW_LABEL.match(sentence.text)
+    return bool(label) and not sentence.has(*for_all, Cue.MONEY_BACK, Cue.ANY_GOODS, Cue.ONLINE, Cue.PERIOD)

@@ -53,6 +53,12 @@ def surrounded(lines: list[Line], *, is_page: bool) -> Iterator[Surrounded]:
             heading = None
 
 
+def is_bare_value(sentence: Passage) -> bool:
+    """A table's cell, pasted on a line of its own."""
+    durations = find_durations(sentence) if len(sentence.text) <= _LONGEST_LABEL else []
+    return bool(durations) and durations[0].start == 0 and len(sentence.text) - durations[0].end < 2
+
+
 def _is_like_a_heading(line: Line) -> bool:
     if line.text.endswith("?") or line.text.startswith("Q:"):
         return len(line.text) <= _LONGEST_QUESTION
@@ -70,7 +76,7 @@ def _heads_in_mail(heading: Line, line: Line) -> bool:
 
 
 def _leads(before: Passage, sentence: Passage, *, is_same_line: bool) -> bool:
-    if sentence.has(Cue.REFERS_BACK):
+    if sentence.has(Cue.REFERS_BACK) or (is_bare_value(sentence) and len(before.text) <= _LONGEST_HEADING):
         return True
     is_a_case = before.has(Cue.DAMAGE) and before.has(Cue.CONDITION)
     return is_same_line and (before.text.endswith("?") or len(before.text) <= _LONGEST_LABEL or is_a_case)

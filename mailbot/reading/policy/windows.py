@@ -104,9 +104,10 @@ def _is_implied(duration: Duration, clause: Clause, anchor: Anchor | None) -> bo
         not anchor and times_the_refund(duration, clause) and not words.has(Cue.REFUND_AS_REMEDY)
     ):
         return False
+    if any(tag.start < duration.start for tag in sentence.find(Cue.CONDITION)):
+        return sentence.has(Cue.ANY_REASON, Cue.ALLOWANCE) or bool(anchor and sentence.has(Cue.MONEY_BACK))
     if anchor:
-        is_a_case = any(tag.start < duration.start for tag in sentence.find(Cue.CONDITION))
-        return not is_a_case or sentence.has(Cue.ANY_REASON, Cue.MONEY_BACK, Cue.ALLOWANCE)
+        return True
     is_the_whole_answer = duration.start < 12 and len(sentence.text) - duration.end < 12
     return is_a_row or is_the_whole_answer or words.has(Cue.ALLOWANCE, Cue.GENERAL, Cue.EVERYONE, Cue.REFUND_AS_REMEDY)
 
@@ -122,7 +123,7 @@ def times_the_refund(duration: Duration, clause: Clause) -> bool:
 
 def sets_no_limit(duration: Duration, clause: Clause) -> bool:
     """A range, an estimate, time gone by, or a span that is added to the limit or was replaced by it."""
-    if duration.is_range or clause.words.has(Cue.AGO):
+    if duration.is_range or clause.words.has(Cue.AGO, Cue.HABIT):
         return True
     return bool(clause.sentence.just_before(duration.start, Cue.EXTRA, Cue.FORMERLY, Cue.ROUGHLY, reach=2))
 

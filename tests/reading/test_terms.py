@@ -27,6 +27,7 @@ def days_lent(text, subject="New arrivals", **options):
         ("This item can be returned within 60 days.", []),
         ("Purchases made in a store can be returned within 60 days.", []),
         ("Return it within 60 days for store credit.", []),
+        ("Once we have received your return, your refund will be issued within 5 business days.", []),
         ("Return by April 30, 2026.", []),
     ],
 )

@@ -90,13 +90,18 @@ def is_lookalike(clause: Clause, *, in_approval: bool = False) -> bool:
     # Elsewhere "valid for" is a coupon's and "ship by" is the shop's. In an approval they limit the return.
     excuses = (Cue.DROP_OFF, Cue.POSTAGE, Cue.SINCE_THE_APPROVAL) if in_approval else ()
     found = {tag.cue for tag in words.find(*_SUBJECTS[1:], unless=(Cue.NOT_LOOKALIKE, *excuses))}
-    if words.has(Cue.RETURNED_WITHIN):
+    if any(not _times_a_refund(words.cut(tag.start, tag.end)) for tag in words.find(Cue.RETURNED_WITHIN)):
         found -= {Cue.REFUND_TIMING, Cue.DELIVERY_TIMING}
     if words.find(Cue.SINCE_THE_SALE, unless=(Cue.SINCE_THE_RETURN,)):
         found.discard(Cue.REFUND_TIMING)
     if words.has(Cue.ANY_REASON):
         found.discard(Cue.DAMAGE)
     return bool(found)
+
+
+def _times_a_refund(words: Passage) -> bool:
+    """As in "…your return, your refund is issued within", which only looks like "return your … within"."""
+    return words.has(Cue.REFUND_WORD) and words.has(Cue.REFUND_TIMING) and not words.has(Cue.REFUND_AS_REMEDY)
 
 
 def speaks_of_returning(passage: Passage) -> bool:

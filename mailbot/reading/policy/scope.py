@@ -123,7 +123,8 @@ def _titles(around: Surrounded) -> list[Passage]:
 
 
 def gives_no_money(words: Passage) -> bool:
-    if any(not words.just_before(tag.start, Cue.NEGATION, reach=15) for tag in words.find(Cue.MONEY_BACK)):
+    refunds = words.find(Cue.MONEY_BACK, unless=(Cue.CREDIT_ONLY,))
+    if any(not words.just_before(tag.start, Cue.NEGATION, reach=15) for tag in refunds):
         return words.has(Cue.CREDIT_ONLY) and not words.has(Cue.OR)
     only_exchanges = words.has(Cue.EXCHANGE) and not words.find(Cue.RETURN, unless=(Cue.EXCHANGE,))
     return only_exchanges or words.has(Cue.CREDIT_ONLY, Cue.CREDIT)
@@ -147,4 +148,6 @@ def _is_a_row_for_some(offer: Offer, around: Surrounded) -> bool:
     if len(sentence.cells) > 2 and find_durations(offer.clause.before):
         return bool(around.heading and any(cell.has(Cue.GENERAL) for cell in around.heading.cells[:2]))
     label = _ROW_LABEL.match(sentence.text)
-    return bool(label) and not sentence.has(*for_all, Cue.MONEY_BACK, Cue.ANY_GOODS, Cue.ONLINE, Cue.PERIOD)
+    if not label or sentence.has(*for_all, Cue.MONEY_BACK):
+        return False
+    return not sentence.cut(0, label.end()).has(Cue.ANY_GOODS, Cue.ONLINE, Cue.PERIOD)

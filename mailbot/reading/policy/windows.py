@@ -123,7 +123,8 @@ def times_the_refund(duration: Duration, clause: Clause) -> bool:
 
 def sets_no_limit(duration: Duration, clause: Clause) -> bool:
     """A range, an estimate, time gone by, or a span that is added to the limit or was replaced by it."""
-    if duration.is_range or clause.words.has(Cue.AGO, Cue.HABIT):
+    is_gone_by = any(duration.end <= tag.start <= clause.end + 1 for tag in clause.sentence.find(Cue.AGO))
+    if duration.is_range or is_gone_by or clause.words.has(Cue.HABIT):
         return True
     return bool(clause.sentence.just_before(duration.start, Cue.EXTRA, Cue.FORMERLY, Cue.ROUGHLY, reach=2))
 

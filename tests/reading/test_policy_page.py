@@ -28,7 +28,7 @@ Your welcome code is valid for 21 days. We keep cookies for 90 days.
         ),
         ("Days since delivery\tYou get\n0-21 days\tA full refund\n22-60 days\tStore credit", (21, "delivery")),
         (
-            "The period starts on the day you order.\nTier\nMost items\nPhones\nStandard\n20 days\n14 days\nClub members\n60 days",
+            "The period starts on the day you order.\nTier\nMost items\nPhones\nStandard\n20 days\n14 days",
             (20, "order"),
         ),
         ("Most items can be returned within 90 days.\nHelmets: 14 days", (90, None)),

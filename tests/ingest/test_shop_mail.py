@@ -20,7 +20,7 @@ def window(account):
     return card.deadline_source, card.return_window_days
 
 
-@pytest.mark.parametrize("mails", permutations([UNDATED, OTHER_ORDER, ADVERT]), ids=range(6))
+@pytest.mark.parametrize("mails", list(permutations([UNDATED, OTHER_ORDER, ADVERT])), ids=range(6))
 def test_any_order_of_arrival_gives_the_shortest_window(account, receive, mails):
     for raw in (*mails, *mails):
         receive(raw)

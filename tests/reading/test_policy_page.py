@@ -34,6 +34,13 @@ Your welcome code is valid for 21 days. We keep cookies for 90 days.
         ("Most items can be returned within 90 days.\nHelmets: 14 days", (90, None)),
         ("Helmets can be returned within 14 days.\nBoots can be returned within 30 days.", (14, None)),
         ("You have 30 days to return. Once we have approved it, send it back within 7 days.", (30, None)),
+        ("Return it within 40 days of dispatch.\nBridal gowns have to be sent back within 10 days.", (40, "ship")),
+        (
+            "Return it within 40 days of dispatch.\nAnd the sample rail?\nThose can be returned for 14 days.",
+            (40, "ship"),
+        ),
+        ("Return it within 40 days of dispatch.\nFor a refund to your card, return it within 20 days.", (20, "ship")),
+        ("Return items within 60 days of purchase, with these exceptions: personalised goods.", (60, "order")),
         ("There is no time limit on returns. Electronics must be returned within 30 days.", None),
         ("All sales are final.", None),
     ],

@@ -35,7 +35,7 @@ def scope_of(offer: Offer, around: Surrounded) -> Scope:
         return Scope.ALL  # the law's own wording names "a third party"
     if limited := limit_in(words, around):
         return limited
-    if any(each.has(Cue.PROMOTION) or _names_a_period(each) for each in (words, *filter(_is_narrow, around.topics))):
+    if any(each.has(Cue.PROMOTION) or names_a_period(each) for each in (words, *filter(_is_narrow, around.topics))):
         return Scope.PROMOTION
     if gives_no_money(words) or (not words.has(Cue.MONEY_BACK) and any(map(gives_no_money, _titles(around)))):
         return Scope.CREDIT
@@ -114,7 +114,7 @@ def _is_narrow(topic: Passage) -> bool:
     return not (joins and speaks_of_returning(topic)) or topic.text.endswith(("?", "."))
 
 
-def _names_a_period(words: Passage) -> bool:
+def names_a_period(words: Passage) -> bool:
     return any(words.just_before(written.start, Cue.BOUGHT, reach=30) for written in find_dates(words))
 
 

@@ -11,7 +11,9 @@ def cards_csv(cards: list[Card]) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, list(PublicCard.model_fields), lineterminator="\n")
     writer.writeheader()
-    writer.writerows({name: _cell(value) for name, value in card.public().items()} for card in cards)
+    for card in cards:
+        values = card.public() | {"items": "; ".join(card.item_descriptions)}
+        writer.writerow({name: _cell(value) for name, value in values.items()})
     return text.getvalue()
 
 

@@ -93,7 +93,12 @@ def _ends_an_id(card: Card, handle: str) -> bool:
 
 def _has_words(card: Card, words: list[str]) -> bool:
     shop = [card.merchant_display_name, card.merchant_domain or ""]
-    texts = [*shop, *shop_handles(card.merchant_domain, card.merchant_display_name), *card.items, card.title]
+    texts = [
+        *shop,
+        *shop_handles(card.merchant_domain, card.merchant_display_name),
+        *card.item_descriptions,
+        card.title,
+    ]
     own = {*words_of(" ".join([*texts, *card.tracking_numbers])), *_names(card), *_ids(card)}
     # The parts of an id that was typed with its dashes only count together.
     unknown = [word for word in words if word not in own]

@@ -5,6 +5,9 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any, Literal
 
+from pydantic import Field
+
+from mailbot.domain.item import LineItem
 from mailbot.domain.policy import Anchor
 from mailbot.domain.reading import MailType
 from mailbot.domain.shop import Shop
@@ -57,6 +60,13 @@ class Refund(Value):
     shortfall: Decimal | None = None
 
 
+class CardItem(LineItem):
+    """An item, and where it stands."""
+
+    final_sale: bool = Field(default=False, exclude=True)
+    status: Literal["open"] = "open"
+
+
 class PublicCard(Value):
     """The Order object of the command line and the HTTP API. Its fields are never renamed or removed."""
 
@@ -95,6 +105,7 @@ class PublicCard(Value):
     policy_link: str | None
     read_by_model: bool
     check_in_date: date | None  # when an open order with no date is asked about. It is no deadline
+    items: tuple[CardItem, ...]
 
 
 class Card(PublicCard):
@@ -102,7 +113,6 @@ class Card(PublicCard):
     borrowed_refs: tuple[str, ...]  # a decision that was stored against one of these counts too
     former_names: tuple[str, ...]  # keys and codes of the cards merged into it
     other_order_ids: tuple[str, ...]  # of the cards merged into it
-    items: tuple[str, ...]
     mails: tuple[MailRef, ...]  # oldest first
     timeline: tuple[Event, ...]
     earlier_date: date | None  # a possible last day before `return_by_date`, which the digest warns of too
@@ -113,6 +123,10 @@ class Card(PublicCard):
     @property
     def all_refs(self) -> set[str]:
         return {*self.refs, *self.borrowed_refs}
+
+    @property
+    def item_descriptions(self) -> tuple[str, ...]:
+        return tuple(item.description for item in self.items)
 
     @property
     def is_open(self) -> bool:

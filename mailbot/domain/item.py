@@ -21,3 +21,9 @@ class LineItem(Value):
     def _from_name(cls, value: object) -> object:
         """Release 0.1.0 stored an item as its name."""
         return {"name": value} if isinstance(value, str) else value
+
+    @property
+    def description(self) -> str:
+        """As in "2 × Linen shirt (Blue / M)"."""
+        count = f"{self.quantity} × " if self.quantity and self.quantity > 1 else ""
+        return count + self.name + (f" ({self.variant})" if self.variant else "")

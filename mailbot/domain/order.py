@@ -4,11 +4,12 @@ from datetime import date
 from decimal import Decimal
 
 from mailbot.domain.card import MailRef, Status
+from mailbot.domain.item import LineItem
 from mailbot.domain.policy import LastDay, ShopTerms, Window
 from mailbot.domain.value import Value
 
 # Raise it when linking, joining or these records change: stored orders are then rebuilt from the facts.
-FOLD_VERSION = 5
+FOLD_VERSION = 6
 
 
 class Parcel(Value):
@@ -60,7 +61,7 @@ class Order(Value):
     merchant_name: str
     order_ids: tuple[str, ...] = ()  # more than one only after the user's `merge`
     tracking_numbers: tuple[str, ...] = ()
-    items: tuple[str, ...] = ()
+    items: tuple[LineItem, ...] = ()
     amount: Decimal | None = None
     currency: str | None = None
     purchase_date: date
@@ -83,6 +84,10 @@ class Order(Value):
     returns: ReturnSummary = ReturnSummary()
     mails: tuple[MailRef, ...] = ()
     by_model: bool = False
+
+    @property
+    def item_names(self) -> tuple[str, ...]:
+        return tuple(item.name for item in self.items)
 
     @property
     def ship_date(self) -> date | None:

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import Literal
 
 from mailbot.countries import currency_of
-from mailbot.domain.card import Card, DeadlineSource, Event, Status
+from mailbot.domain.card import Card, CardItem, DeadlineSource, Event, Status
 from mailbot.domain.decision import Action, Decision, Preferences, latest, preferences_from
 from mailbot.domain.order import Order, Parcel, ShopMail
 from mailbot.domain.reading import Reading
@@ -115,7 +115,7 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
         merchant_display_name=order.merchant_name,
         order_id=next(iter(order.order_ids), None),
         tracking_numbers=order.tracking_numbers,
-        item_summary=first_and_more(order.items),
+        item_summary=first_and_more(order.item_names),
         amount=order.amount,
         currency=order.currency,
         purchase_date=order.purchase_date,
@@ -152,7 +152,7 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
         borrowed_refs=order.borrowed_refs,
         former_names=tuple(each for old in former for each in (old.key, old.code)),
         other_order_ids=order.order_ids[1:],
-        items=order.items,
+        items=tuple(CardItem(**dict(item)) for item in order.items),
         mails=order.mails,
         timeline=tuple(sorted([*timeline_of(order, decisions), *last_day], key=lambda event: event.day)),
         earlier_date=deadline.earlier_day,

@@ -1,10 +1,12 @@
 """Readings, with the user's merges and additions, to orders."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mailbot.domain.decision import Action, Decision, Purchase
+from mailbot.domain.item import LineItem
 from mailbot.domain.order import Order, ReturnSummary, StatedDay, StatedFinalSale, StatedWindow
 from mailbot.domain.reading import MailType, Reading
 from mailbot.orders.linking import PARCEL_MAIL, Group, Source, by_time, connected, link
@@ -44,7 +46,7 @@ def _added(decision: Decision, purchase: Purchase) -> Order:
         refs=decision.refs,
         merchant_domain=purchase.merchant_domain,
         merchant_name=purchase.merchant_name,
-        items=(purchase.item,),
+        items=(LineItem(name=purchase.item),),
         amount=purchase.amount,
         currency=purchase.currency,
         purchase_date=purchase.bought_on or decision.made_on,
@@ -81,7 +83,7 @@ def _joined(group: Group) -> Order:
     priced = next((source.notice for source in outbound if source.notice.amount is not None), None)
     amount, items, parcels = priced.amount if priced else None, _items(outbound), parcels_of(group.sources)
     delivered = min((parcel.delivery_date for parcel in parcels if parcel.delivery_date), default=None)
-    returns = summarize_returns(keyed, items, amount, delivered)
+    returns = summarize_returns(keyed, tuple(item.name for item in items), amount, delivered)
     binding = _still_binding(keyed, returns)
     return Order(
         refs=tuple(dict.fromkeys(source.ref for source in group.sources if not source.borrowed)),
@@ -105,9 +107,7 @@ def _joined(group: Group) -> Order:
             for last_day in source.notice.last_days
         ),
         drop_off_windows=tuple(StatedWindow(window=w, mail=s.mail) for s in binding for w in s.notice.drop_off_windows),
-        final_sale=next(
-            (StatedFinalSale(quote=quote, mail=s.mail) for s in keyed if (quote := s.notice.final_sale_quote)), None
-        ),
+        final_sale=_final_sale(keyed, items),
         return_portal_link=next(filter(None, (source.notice.return_portal_link for source in ranked)), None),
         tracking_link=next(filter(None, (source.notice.tracking_link for source in reversed(group.sources))), None),
         policy_link=next(filter(None, (source.notice.policy_link for source in ranked)), None),
@@ -135,14 +135,29 @@ def _tracking_numbers(sources: list[Source]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(number for source in outbound for number in source.notice.tracking_numbers))
 
 
-def _items(ranked: list[Source]) -> tuple[str, ...]:
+def _items(ranked: list[Source]) -> tuple[LineItem, ...]:
     """The confirmation's list, or without one all that the parcels held."""
-    items: list[str] = []
+    items: list[LineItem] = []
     for source in ranked:
-        items += [item for item in source.notice.item_names if not any(same_item(item, seen) for seen in items)]
+        items += [item for item in source.notice.items if not any(_is_the_same(item, seen) for seen in items)]
         if items and source.facts.type is MailType.CONFIRMATION:
             break
     return tuple(items)
+
+
+def _is_the_same(one: LineItem, other: LineItem) -> bool:
+    """A mail that leaves the variant out may mean any."""
+    words, other_words = (set(re.findall(r"\w+", (item.variant or "").casefold())) for item in (one, other))
+    return same_item(one.name, other.name) and (words <= other_words or other_words <= words)
+
+
+def _final_sale(sources: list[Source], items: tuple[LineItem, ...]) -> StatedFinalSale | None:
+    """A parcel that holds only the final-sale items says nothing of the others."""
+    is_mixed = len({item.final_sale for item in items}) > 1
+    for source in sources:
+        if (quote := source.notice.final_sale_quote) and not (is_mixed and source.notice.items):
+            return StatedFinalSale(quote=quote, mail=source.mail)
+    return None
 
 
 def _still_binding(sources: list[Source], returns: ReturnSummary) -> list[Source]:

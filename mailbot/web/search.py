@@ -31,7 +31,7 @@ def matching(cards: list[Card], query: str) -> list[Card]:
 
 def searchable(card: Card) -> str:
     shop, ids = (card.merchant_display_name, card.merchant_domain), (card.code, card.order_id, *card.other_order_ids)
-    texts = (*shop, *ids, *card.items, *card.tracking_numbers, card.notes)
+    texts = (*shop, *ids, *card.item_descriptions, *card.tracking_numbers, card.notes)
     return " ".join(_bare_words(" ".join(filter(None, texts))))
 
 

@@ -73,7 +73,7 @@ def caveats_of(deadline: Deadline, inputs: DeadlineInputs) -> Iterator[str]:
     if deadline.extended_from:
         yield f"For goods that the announcement leaves out, the last day is {short_day(deadline.extended_from, today)}."
     if inputs.shop_policy and deadline.ground in (Ground.CATALOG, Ground.NO_LIMIT, Ground.VARIES):
-        yield from _catalog_notes(inputs.shop_policy, inputs.order.items, today)
+        yield from _catalog_notes(inputs.shop_policy, inputs.order.item_names, today)
     if inputs.law and deadline.legal_day:
         until = short_day(deadline.legal_day, today)
         yield f"The law gives you more: under {inputs.law.name} you have at least until {until} to tell the shop."

@@ -24,12 +24,16 @@ def catalog(inputs: DeadlineInputs) -> Deadline | None:
     if not (policy := inputs.shop_policy):
         return None
     order, holiday = inputs.order, policy.holiday
-    if shorter := policy.shorter_window(order.items):
+    if shorter := policy.shorter_window(order.item_names):
         return inputs.counted(Ground.CATALOG, shorter[0], policy.shorter_starts or policy.starts)
     if not policy.days:
         return Deadline(Ground.NO_LIMIT if policy.kind == "unlimited" else Ground.VARIES)
     usual = inputs.counted(Ground.CATALOG, policy.days, policy.starts)
-    if holiday and bought_within(order, holiday.bought_from, holiday.bought_until) and policy.can_extend(order.items):
+    if (
+        holiday
+        and bought_within(order, holiday.bought_from, holiday.bought_until)
+        and policy.can_extend(order.item_names)
+    ):
         return replace(usual, day=max(usual.day or holiday.return_by, holiday.return_by))
     return usual
 

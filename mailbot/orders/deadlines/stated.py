@@ -56,7 +56,7 @@ def shop_window(inputs: DeadlineInputs) -> Deadline | None:
 def announcement(inputs: DeadlineInputs) -> Deadline | None:
     order, policy = inputs.order, inputs.shop_policy
     announced = inputs.shop_statements.announcements_near(order.purchase_date)
-    if not announced or _is_marketplace(inputs) or (policy and not policy.can_extend(order.items)):
+    if not announced or _is_marketplace(inputs) or (policy and not policy.can_extend(order.item_names)):
         return None
     covering = [
         s

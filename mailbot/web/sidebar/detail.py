@@ -95,7 +95,7 @@ def detail_of(account: Account, card: Card, today: date) -> Detail:
 def _facts(card: Card) -> dict[str, tuple[str, ...]]:
     facts = {
         "Order number": tuple(filter(None, (card.order_id, *card.other_order_ids))),
-        "Items": card.items if len(card.items) > 1 else (),
+        "Items": card.item_descriptions if len(card.items) > 1 else (),
         "Tracking": card.tracking_numbers,
     }
     return {label: values for label, values in facts.items() if values}

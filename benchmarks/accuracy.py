@@ -5,11 +5,11 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
 from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 
+from benchmarks.tally import Tally
 from tests import mails
 
 LABELLED = Path(__file__).parent / "labelled"
@@ -17,30 +17,15 @@ SETS = sorted(path for path in LABELLED.iterdir() if path.is_dir())
 SENT = date(2026, 3, 2)  # the day of the single mails, and of the confirmation that each sentence is put into
 
 
-class Tally:
-    """For each measure, what was checked and whether it was right."""
-
-    def __init__(self):
-        self.checks = defaultdict(list)
-
-    def note(self, measure, is_right, about):
-        self.checks[measure].append((bool(is_right), about))
-
-    def share(self, measure):
-        return sum(is_right for is_right, _ in self.checks[measure]) / len(self.checks[measure])
-
-    def misses(self):
-        return [f"{name}: {about}" for name, checks in self.checks.items() for right, about in checks if not right]
-
-    def note_card(self, label, card, about):
-        for name, wanted in label.items():
-            if name != "about":
-                found = card.get("item_summary" if name == "item_words" else name)
-                measure = "deadlines" if name == "return_by_date" and wanted else "fields"
-                self.note(measure, _is_same(name, wanted, found), f"{about}: {name} is {found}, not {wanted}")
-        if "return_by_date" in label:
-            found, wanted = card.get("return_by_date"), label["return_by_date"]
-            self.note("never late", not found or (wanted and found <= wanted), f"{about}: {found}, not {wanted}")
+def _note_card(tally, label, card, about):
+    for name, wanted in label.items():
+        if name != "about":
+            found = card.get("item_summary" if name == "item_words" else name)
+            measure = "deadlines" if name == "return_by_date" and wanted else "fields"
+            tally.note(measure, _is_same(name, wanted, found), f"{about}: {name} is {found}, not {wanted}")
+    if "return_by_date" in label:
+        found, wanted = card.get("return_by_date"), label["return_by_date"]
+        tally.note("never late", not found or (wanted and found <= wanted), f"{about}: {found}, not {wanted}")
 
 
 def _is_same(name, wanted, found):
@@ -93,7 +78,7 @@ def score_single_mails(tally, folder, home):
         if "email_type" in label:
             tally.note("type", answer["email_type"] == label["email_type"], f"{about}, {answer['email_type']}")
         for order in label.get("orders", ()):
-            tally.note_card(order, _take_card(order, answer["orders"]), label["file"])
+            _note_card(tally, order, _take_card(order, answer["orders"]), label["file"])
 
 
 def score_sentences(tally, path, home):
@@ -120,7 +105,7 @@ def score_mailbox(tally, folder, home):
         tally.note("found", card, about)
         if card:
             tally.note("no false card", True, about)
-            tally.note_card(label, card, about)
+            _note_card(tally, label, card, about)
     for card in cards:
         tally.note("no false card", False, f"{card['merchant_domain']} {card['order_id']}")
 
@@ -138,11 +123,7 @@ def measure(folders=SETS):
 
 
 def main():
-    tally = measure()
-    if "-v" in sys.argv:
-        print(*tally.misses(), sep="\n")
-    for name, checks in sorted(tally.checks.items()):
-        print(f"{name:<20}{tally.share(name):>7.1%} of {len(checks)}")
+    measure().print(with_misses="-v" in sys.argv)
 
 
 if __name__ == "__main__":

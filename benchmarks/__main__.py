@@ -8,7 +8,7 @@ from benchmarks import accuracy, backfill
 from benchmarks.reading_speed import reading_alone
 from benchmarks.rig import rig_with
 from benchmarks.running import running_worker
-from benchmarks.synthetic import WORDY, purchases
+from benchmarks.synthetic import purchases, wordy
 
 
 def usual_mailbox():
@@ -20,7 +20,7 @@ def usual_mailbox():
 
 
 def wordy_mailbox():
-    with rig_with(purchases(backfill.PURCHASES, WORDY)) as rig:
+    with rig_with(purchases(backfill.PURCHASES, wordy)) as rig:
         yield from backfill.against_the_bare_script(rig, "wordy purchases")
 
 

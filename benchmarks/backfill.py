@@ -3,7 +3,7 @@
 import json
 
 from benchmarks.rig import MAILBOT, Row, rig_with
-from benchmarks.synthetic import LIGHT, others, purchases
+from benchmarks.synthetic import light, others, purchases
 
 PURCHASES, OTHERS = 2000, 100_000
 ROUNDS = 2
@@ -63,7 +63,7 @@ def ten_times_as_much():
     """Light mails, so that the bot's own bookkeeping is most of the time. Start-up is taken off."""
     scans, listings = [], []
     for cards in (0, 400, 4000):
-        with rig_with(purchases(2 * cards, LIGHT)) as rig:
+        with rig_with(purchases(2 * cards, light)) as rig:
             scans.append(first_scan(rig, cards).seconds)
             listings.append(min(float(rig.run("-m", "benchmarks.listing").output) for _ in range(3)))
     yield _growth("Scanning ten times the mail and orders (4,000 orders)", *scans)

@@ -1,6 +1,5 @@
 """The running worker: how soon it reacts, and what it costs while nothing happens."""
 
-import random
 import statistics
 import time
 from contextlib import closing
@@ -8,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from benchmarks.rig import MAILBOT, Row, resident_megabytes
-from benchmarks.synthetic import purchase
+from benchmarks.synthetic import order_id, usual
 from mailbot.accounts.registry import Accounts
 from mailbot.settings import Settings
 from mailbot.worker.loop import LONGEST_PAUSE_SECONDS
@@ -25,7 +24,7 @@ def running_worker(rig):
     with closing(accounts.database), rig.started(*MAILBOT, "run") as worker:
         _seconds_until(lambda: account.health.activity().last_scan_at > started)
         yield _latency("New mail to card", [_mail_to_card(rig, account, 50_000 + n) for n in range(SAMPLES)])
-        yield _latency("Reply to answer", [_reply_to_answer(rig, 150_000 + n) for n in range(SAMPLES)])
+        yield _latency("Reply to answer", [_reply_to_answer(rig, order_id(50_000 + n)) for n in range(SAMPLES)])
         time.sleep(LONGEST_PAUSE_SECONDS)  # after news the worker looks more often for a while
         busy = _cpu_seconds(worker.pid)
         time.sleep(IDLE_SECONDS)
@@ -35,7 +34,7 @@ def running_worker(rig):
 
 
 def _mail_to_card(rig, account, order):
-    raw, _ = purchase(order, datetime.now(UTC), random.Random(order))
+    raw = usual(order, "confirmation", datetime.now(UTC))
     known = len(account.cards(account.today()))
     rig.server.deliver(raw)
     return _seconds_until(lambda: len(account.cards(account.today())) > known)

@@ -56,7 +56,7 @@ class Document:
         return [line for line in self.lines if line.role is LineRole.PROGRESS]
 
     @cached_property
-    def cues(self) -> set[Cue]:
+    def cues(self) -> frozenset[Cue]:
         """Of the subject and the main lines."""
         return self.headline.cues.union(*(line.cues for line in self.main))
 

@@ -13,6 +13,7 @@ def is_custom_made(document: Document, names: list[Passage]) -> bool:
     return any(
         _gives_a_custom_detail(sentence) or (sentence.has(Cue.CUSTOM_MADE) and _is_about_this_order(sentence))
         for line in (document.headline, *document.main)
+        if line.has(Cue.CUSTOM_DETAIL, Cue.CUSTOM_MADE)
         for sentence in line.sentences
         if not sentence.text.endswith("?")
     )

@@ -1,8 +1,9 @@
 """A stretch of visible text with the phrases found in it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.normalizing import normalize
@@ -17,6 +18,9 @@ _STOP = re.compile(r"[.!?][\"'”»)*]{0,2} (?=\S)")
 _DIGIT = re.compile(r"\d")
 _SEGMENT = re.compile(r"[^\n]+")
 _CELL = re.compile(r"[^\t]+")
+_SHORT_TEXT = 120  # characters
+
+_Tagged = tuple[str, tuple[Tag, ...], frozenset[Cue], bool]
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,13 @@ class Span:
 class Passage:
     """`normalized` has the length of `text`, with a line break after each sentence and addresses masked."""
 
-    def __init__(self, text: str, normalized: str | None = None, tags: list[Tag] | None = None) -> None:
+    def __init__(self, text: str, normalized: str | None = None, tags: Sequence[Tag] = ()) -> None:
         self.text = text
-        self.normalized = _searchable(text) if normalized is None else normalized
-        self.tags = find_tags(self.normalized) if tags is None else tags
-        self.cues = {tag.cue for tag in self.tags}
-        self.has_digit = _DIGIT.search(self.normalized) is not None
+        if normalized is None:
+            tagged = _recall_short(text) if len(text) <= _SHORT_TEXT else _recall_long(text)
+        else:
+            tagged = _with_tags(normalized, tags)
+        self.normalized, self.tags, self.cues, self.has_digit = tagged
 
     def has(self, *cues: Cue) -> bool:
         return not self.cues.isdisjoint(cues)
@@ -60,8 +65,10 @@ class Passage:
         return kept
 
     def starts_with(self, *cues: Cue) -> Tag | None:
+        if self.cues.isdisjoint(cues):
+            return None
         tags = self.longest(*cues)
-        return tags[0] if tags and not any(map(str.isalnum, self.normalized[: tags[0].start])) else None
+        return tags[0] if not any(map(str.isalnum, self.normalized[: tags[0].start])) else None
 
     def is_only(self, *cues: Cue) -> bool:
         """Whether every word belongs to one of these phrases."""
@@ -101,6 +108,20 @@ class Passage:
     @cached_property
     def _cells(self) -> list["Passage"]:
         return [self.cut(*match.span()) for match in _CELL.finditer(self.normalized)]
+
+
+def _tag(text: str) -> _Tagged:
+    normalized = _searchable(text)
+    return _with_tags(normalized, find_tags(normalized))
+
+
+def _with_tags(normalized: str, tags: Sequence[Tag]) -> _Tagged:
+    return normalized, tuple(tags), frozenset([tag.cue for tag in tags]), _DIGIT.search(normalized) is not None
+
+
+# Most of a shop's mail is the same menu, labels and small print each time. Together these hold some 10 MB.
+_recall_short = lru_cache(maxsize=8192)(_tag)
+_recall_long = lru_cache(maxsize=512)(_tag)
 
 
 def _searchable(text: str) -> str:

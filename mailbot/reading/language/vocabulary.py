@@ -4,6 +4,8 @@ import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -52,8 +54,18 @@ def listed(table: str, key: str) -> tuple[str, ...]:
 
 def any_of(words: tuple[str, ...] | dict[str, int]) -> str:
     """A pattern for any of these words in normalized text, the longest first."""
-    escaped = (re.escape(normalize(word)).replace(r"\ ", "[ -]") for word in sorted(words, key=len, reverse=True))
-    return f"(?:{'|'.join(escaped)})"
+    return f"(?:{_branches(sorted(set(map(normalize, words))))})"
+
+
+def _branches(words: list[str]) -> str:
+    """Words share their beginnings, as in `da(?:g|y)`, so that trying the pattern costs no more with more words."""
+    ways = [
+        ("[ -]" if first == " " else re.escape(first)) + _branches([word[1:] for word in group])
+        for first, group in groupby(filter(None, words), key=itemgetter(0))
+    ]
+    if ways and "" in words:
+        ways.append("")
+    return f"(?:{'|'.join(ways)})" if len(ways) > 1 else "".join(ways)
 
 
 def phrases() -> list[Phrase]:

@@ -19,6 +19,7 @@ from mailbot.reading.policy.quotes import quote_around
 from mailbot.reading.policy.windows import Offer, offers_in
 
 _TOPICS = (Cue.RETURN, Cue.RETURN_IF_RECEIVED, Cue.RETURN_HINT, Cue.ANY_REASON, Cue.DROP_OFF, Cue.DEADLINE)
+_TOPICS_AND_FINAL_SALE = frozenset((*_TOPICS, Cue.FINAL_SALE, Cue.ALL_SALES_FINAL))
 _LOOKALIKES = (Cue.LOOKALIKE, Cue.REFUND_TIMING, Cue.DELIVERY_TIMING, Cue.DAMAGE)
 _LONGEST_LABEL = 45
 MOST_STATEMENTS = 50
@@ -60,7 +61,7 @@ def read_policy(
 
 
 def near_the_topic(lines: list[Line]) -> list[Line]:
-    places = [place for place, line in enumerate(lines) if line.has(*_TOPICS, Cue.FINAL_SALE, Cue.ALL_SALES_FINAL)]
+    places = [place for place, line in enumerate(lines) if not line.cues.isdisjoint(_TOPICS_AND_FINAL_SALE)]
     near = {place + step for place in places for step in range(-1, 3)}
     return [line for place, line in enumerate(lines) if place in near]
 

@@ -97,6 +97,15 @@ class Cue(StrEnum):
     PAID = auto()
     NOT_TOTAL = auto()
     CHARGE_ROW = auto()  # subtotal, postage, tax, discount, means of payment
+    SUBTOTAL = auto()  # the sum of the goods alone
+    SHIPPING_COST = auto()  # this and the next three: anywhere in the label of a sum
+    TAX = auto()
+    DISCOUNT = auto()
+    MEANS_OF_PAYMENT = auto()
+    FREE = auto()  # in place of a sum
+    UNIT_PRICE = auto()
+    OLD_PRICE = auto()  # or a saving: not what was paid
+    ITEM_NOTE = auto()  # "in stock": stands among an item's lines, but is neither its name nor its variant
     GIFT_CARD = auto()
     REFUND_TOTAL = auto()
     QUANTITY = auto()

@@ -111,7 +111,7 @@ class Passage:
 
 
 def _tag(text: str) -> _Tagged:
-    normalized = _searchable(text)
+    normalized = searchable(text)
     return _with_tags(normalized, find_tags(normalized))
 
 
@@ -124,7 +124,7 @@ _recall_short = lru_cache(maxsize=8192)(_tag)
 _recall_long = lru_cache(maxsize=512)(_tag)
 
 
-def _searchable(text: str) -> str:
+def searchable(text: str) -> str:
     normalized = normalize(text)
     if "@" in normalized or "://" in normalized or "www." in normalized:
         normalized = ADDRESS.sub(lambda match: MASK * len(match[0]), normalized)

@@ -54,6 +54,11 @@ class Phrase:
     def must_lead(self) -> bool:
         return self.source.startswith("^")
 
+    @cached_property
+    def late_words(self) -> set[str]:
+        """Every match holds one of these, so a text without any needs no trying. Empty if there are none such."""
+        return _late_words(iter(_TOKEN.findall(self.source)))
+
     def first_words(self) -> set[str]:
         if self.source.isalpha():
             return _spellings(self.source)
@@ -86,6 +91,23 @@ def _word(word: str) -> str:
     before, after = (f"{LETTER}{{0,30}}" if wild else "" for wild in (word[0] == "*", word[-1] == "*"))
     spellings = "|".join(sorted(_spellings(word.strip("*"))))
     return f"{_SPACE}(?<!{LETTER}){before}(?:{spellings}){after}(?!{LETTER})"
+
+
+def _late_words(tokens: Iterator[str]) -> set[str]:
+    """The last whole word that each of a group's ways must have. Consumes the tokens up to the group's end."""
+    ways: list[set[str]] = [set()]
+    for token in tokens:
+        if token in ")]":
+            break
+        if token == "|":
+            ways.append(set())
+        elif token == "(":
+            ways[-1] = _late_words(tokens) or ways[-1]
+        elif token == "[":
+            _late_words(tokens)
+        elif token.isalpha():
+            ways[-1] = _spellings(token)
+    return set().union(*ways) if all(ways) else set()
 
 
 def _openings(tokens: Iterator[str], length: int) -> set[tuple[str, ...]]:

@@ -1,10 +1,12 @@
 """The one pass that finds every language's phrases in a text.
 
-A phrase is tried only where its first two words stand, so more phrases and more languages cost next to nothing.
+A phrase is tried only where its first two words stand and the text has its last, so more phrases and more languages
+cost next to nothing.
 """
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -35,44 +37,52 @@ class _Word(NamedTuple):
     common_in: list[str]
 
 
-def find_tags(normalized: str) -> list[Tag]:
-    tags = []
-    votes: list[str] = []
-    words = _WORD_OR_BREAK.findall(normalized)
-    end, previous = 0, "\n"
-    for word, following in zip(words, [*words[1:], ""], strict=False):
-        start = normalized.find(word, end)
-        end = start + len(word)
-        whatever_follows, by_next_word, common_in = _look_up(word)
-        votes += common_in
-        for phrase in by_next_word.get(following, whatever_follows):
-            if phrase.must_lead and previous not in "\n\t":
-                continue
-            if phrase.is_one_word and end - start < _SHORT_WORD and _REST_OF_AN_ID.match(normalized, end):
-                continue
-            if phrase.is_one_word:
-                tags.append(Tag(start, end, phrase.cue, phrase.language))
-            elif match := phrase.pattern.match(normalized, start):
-                tags.append(Tag(start, match.end(), phrase.cue, phrase.language))
-        previous = word
-    return _without_false_friends(tags, votes) if tags and votes else tags
+class Tagger:
+    """Finds the phrases of some cues. The fewer they are, the quicker it is."""
 
+    def __init__(self, cues: Iterable[Cue]) -> None:
+        self._cues = frozenset(cues)
+        self._look_up = lru_cache(maxsize=20_000)(self._starting_with)
 
-@lru_cache(maxsize=20_000)
-def _look_up(word: str) -> _Word:
-    cuts = range(1, len(word) + 1)
-    whatever_follows, by_next_word = [], defaultdict(list)
-    for key in [word, *(word[:cut] + "*" for cut in cuts), *("*" + word[-cut:] for cut in cuts)]:
-        for phrase in _by_first_word().get(key, ()):
+    def find(self, normalized: str) -> list[Tag]:
+        tags = []
+        votes: list[str] = []
+        words = _WORD_OR_BREAK.findall(normalized)
+        present, end = set(words), 0
+        for previous, word, following in zip(["\n", *words], words, [*words[1:], ""], strict=False):
+            end = normalized.find(word, end) + len(word)
+            whatever_follows, by_next_word, common_in = self._look_up(word)
+            votes += common_in
+            for phrase in by_next_word.get(following, whatever_follows):
+                if phrase.must_lead and previous not in "\n\t":
+                    continue
+                if phrase.is_one_word:
+                    if len(word) >= _SHORT_WORD or not _REST_OF_AN_ID.match(normalized, end):
+                        tags.append(Tag(end - len(word), end, phrase.cue, phrase.language))
+                elif phrase.late_words and present.isdisjoint(phrase.late_words):
+                    continue
+                elif match := phrase.pattern.match(normalized, end - len(word)):
+                    tags.append(Tag(match.start(), match.end(), phrase.cue, phrase.language))
+        return _without_false_friends(tags, votes) if tags and votes else tags
+
+    def _starting_with(self, word: str) -> _Word:
+        cuts, index = range(1, len(word) + 1), _by_first_word()
+        keys = [word, *(word[:cut] + "*" for cut in cuts), *("*" + word[-cut:] for cut in cuts)]
+        whatever_follows, by_next_word = [], defaultdict(list)
+        starting = [(key, phrase) for key in keys for phrase in index.get(key, ()) if phrase.cue in self._cues]
+        for key, phrase in starting:
             if (seconds := phrase.second_words(key)) is None:
                 whatever_follows.append(phrase)
             for second in seconds or ():
                 by_next_word[second].append(phrase)
-    return _Word(
-        whatever_follows,
-        {second: whatever_follows + own for second, own in by_next_word.items()},
-        [code for code, language in languages().items() if word in language.common_words],
-    )
+        return _Word(
+            whatever_follows,
+            {second: whatever_follows + own for second, own in by_next_word.items()},
+            [code for code, language in languages().items() if word in language.common_words],
+        )
+
+
+find_tags = Tagger(Cue).find
 
 
 @cache

@@ -41,7 +41,7 @@ def test_no_screen_has_a_finding_or_scrolls_sideways(audit, open_panel, panel, r
 
     receive(order("1001", left=1, item="Boots"), expiring("1002", item="Unbroken" * 9, total="$12,345.67"))
     receive(confirmation("1003", on=day(-5), item="Desk lamp"), shipping("1003", on=day(-4)))
-    receive(confirmation("1004", on=day(-12), item="Scarf", policy=""))
+    receive(confirmation("1004", on=day(-12), item="Scarf", policy="", sender="Birch <orders@birch.example>"))
     audit(titles(panel).nth(3))
     link(panel, "Desk lamp").click()
     panel.get_by_text("Set date").click()

@@ -101,7 +101,7 @@ def test_the_demo_keeps_serving(tmp_path, home):
 
 def test_the_extension_asks_for_no_access_to_pages():
     manifest = json.loads((EXTENSION / "manifest.json").read_bytes())
-    assert manifest["permissions"] == ["alarms", "sidePanel", "storage"]
+    assert manifest["permissions"] == ["alarms", "contextMenus", "sidePanel", "storage"]
     assert not manifest.keys() & {"host_permissions", "content_scripts", "externally_connectable"}
 
 

@@ -21,7 +21,7 @@ def test_the_watch_list_is_sorted_by_urgency_and_leaves_out_undated_orders(recei
         order("1002", left=20, item="Sooner"),
         expiring("1003", item="Urgent"),
         order("1004", item="Scarf"),
-        confirmation("1005", on=day(-1), item="Undated", policy=""),
+        confirmation("1005", on=day(-1), item="Undated", policy="", sender="Birch <orders@birch.example>"),
         confirmation("1006", on=day(-36), item="Lapsed"),
         shipping("1006", on=day(-34)),
     )

@@ -1,8 +1,7 @@
 """Return windows: a return word and a duration in one clause, with none of the lookalike subjects."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from mailbot.domain.policy import Anchor, Window
 from mailbot.reading.language.cues import Cue
@@ -22,9 +21,6 @@ from mailbot.reading.policy.quotes import quote_around
 STATUTORY_DAYS = 14
 USUAL_DAYS = range(7, 367)
 POSSIBLE_DAYS = range(2, 1100)  # believed only in the plainest wording
-
-_FROM_DAY_ONE = re.compile(r"(?<!\d)[01] ?(?:[-–]|to) ?$")
-_LONGEST_ROW = 80  # characters
 
 
 @dataclass(frozen=True)
@@ -56,30 +52,34 @@ class Offer:
         return any(words.removesuffix("s") in item.normalized for words in named)
 
 
-def offers_in(
-    sentence: Passage, before: Passage | None, after: Passage | None, *, is_on_topic: bool = False
-) -> Iterator[Offer]:
-    """`is_on_topic` is for a policy page, where a sentence about the window needs no return word of its own."""
+def offers_in(sentence: Passage, before: Passage | None, after: Passage | None) -> Iterator[Offer]:
     durations = find_durations(sentence)
     shared = None
     for duration in durations:
         clause = clause_around(sentence, duration, durations)
-        anchor = anchor_after(clause.words, duration.end - clause.start) or anchor_named(sentence)
-        if _is_a_window(duration, clause, anchor, before) or (is_on_topic and _is_implied(duration, clause, anchor)):
+        anchor = anchor_of(duration, clause)
+        if is_a_window(duration, clause, anchor, before):
             # "Within 30 days of purchase, or 60 for members" names the event once for both.
-            shared = anchor or shared or _anchor_nearby(sentence, duration, before, after)
-            is_law = duration.days == STATUTORY_DAYS and _is_statutory(clause, before)
-            quote = quote_around(sentence, duration.start, duration.end)
-            window = Window(days=duration.days, months=duration.months, starts=shared, statutory=is_law, quote=quote)
-            yield Offer(window, clause, names_its_start=anchor is not None)
+            shared = anchor or shared or anchor_nearby(sentence, duration, before, after)
+            yield Offer(window_of(duration, clause, shared, before), clause, names_its_start=anchor is not None)
 
 
-def _is_a_window(duration: Duration, clause: Clause, anchor: Anchor | None, before: Passage | None) -> bool:
+def anchor_of(duration: Duration, clause: Clause) -> Anchor | None:
+    return anchor_after(clause.words, duration.end - clause.start) or anchor_named(clause.sentence)
+
+
+def window_of(duration: Duration, clause: Clause, starts: Anchor | None, before: Passage | None) -> Window:
+    is_law = duration.days == STATUTORY_DAYS and _is_statutory(clause, before)
+    quote = quote_around(clause.sentence, duration.start, duration.end)
+    return Window(days=duration.days, months=duration.months, starts=starts, statutory=is_law, quote=quote)
+
+
+def is_a_window(duration: Duration, clause: Clause, anchor: Anchor | None, before: Passage | None) -> bool:
     words = clause.words
     plausible = POSSIBLE_DAYS if words.has(Cue.RETURNED_WITHIN) else USUAL_DAYS
     if duration.days not in plausible or sets_no_limit(duration, clause):
         return False
-    if is_lookalike(clause) or _is_another_span(duration, clause.sentence):
+    if is_lookalike(clause) or is_another_span(duration, clause.sentence):
         return False
     if not anchor and times_the_refund(duration, clause):
         return False
@@ -91,25 +91,6 @@ def _is_a_window(duration: Duration, clause: Clause, anchor: Anchor | None, befo
     if words.has(Cue.RETURN_IF_RECEIVED) and anchor is Anchor.DELIVERY:
         return True
     return anchor is not None and hints_at_returning(clause, before)
-
-
-def _is_implied(duration: Duration, clause: Clause, anchor: Anchor | None) -> bool:
-    words, sentence = clause.words, clause.sentence
-    is_a_row = len(sentence.text) <= _LONGEST_ROW and (len(sentence.cells) > 1 or ": " in sentence.text)
-    if words.has(Cue.MONEY_BACK) and _FROM_DAY_ONE.search(sentence.normalized, 0, duration.start):
-        duration = replace(duration, is_range=not is_a_row)  # "0-30 days: full refund"
-    if duration.days not in USUAL_DAYS or sets_no_limit(duration, clause) or _is_another_span(duration, sentence):
-        return False
-    if is_lookalike(clause) or (
-        not anchor and times_the_refund(duration, clause) and not words.has(Cue.REFUND_AS_REMEDY)
-    ):
-        return False
-    if any(tag.start < duration.start for tag in sentence.find(Cue.CONDITION)):
-        return sentence.has(Cue.ANY_REASON, Cue.ALLOWANCE) or bool(anchor and sentence.has(Cue.MONEY_BACK))
-    if anchor:
-        return True
-    is_the_whole_answer = duration.start < 12 and len(sentence.text) - duration.end < 12
-    return is_a_row or is_the_whole_answer or words.has(Cue.ALLOWANCE, Cue.GENERAL, Cue.EVERYONE, Cue.REFUND_AS_REMEDY)
 
 
 def times_the_refund(duration: Duration, clause: Clause) -> bool:
@@ -129,12 +110,12 @@ def sets_no_limit(duration: Duration, clause: Clause) -> bool:
     return bool(clause.sentence.just_before(duration.start, Cue.EXTRA, Cue.FORMERLY, Cue.ROUGHLY, reach=2))
 
 
-def _is_another_span(duration: Duration, sentence: Passage) -> bool:
+def is_another_span(duration: Duration, sentence: Passage) -> bool:
     """The words after it add it to the window, or count it from the return itself."""
     return any(0 <= tag.start - duration.end <= 1 for tag in sentence.find(Cue.EXTRA, Cue.SINCE_THE_RETURN))
 
 
-def _anchor_nearby(
+def anchor_nearby(
     sentence: Passage, duration: Duration, before: Passage | None, after: Passage | None
 ) -> Anchor | None:
     neighbours = [each for each in (after, before) if each and not each.has(Cue.LOOKALIKE, Cue.REFUND_TIMING)]

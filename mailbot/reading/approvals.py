@@ -1,17 +1,72 @@
-"""Mail that approves a return without saying so in words."""
+"""Mail that approves a return without saying so: it is known by what it grants and tells the buyer to do."""
 
 from mailbot.reading.classification import Classification
 from mailbot.reading.document.document import Document
 from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.dates import find_dates
+from mailbot.reading.language.passage import Passage
+from mailbot.reading.structure import end_of_totals
+
+_TOP_LINES = 16  # further down, any mail may explain how returns work
+_SAYS_LITTLE = {Cue.THANKED, Cue.BILLED}
 
 
 def is_an_unspoken_approval(document: Document, classification: Classification) -> bool:
-    if not document.cues.isdisjoint((Cue.TOTAL, Cue.GRAND_TOTAL)):
+    if not _leaves_room(document, classification) or Cue.RETURN_REFUSED in document.cues:
         return False
-    if classification.cue in (None, Cue.BILLED):
-        return _opens_with_a_return(document) or _sends_a_label(document)
-    # As under the subject "Three steps to your refund".
-    return classification.cue is Cue.REFUNDED and not classification.in_body and _sends_a_label(document)
+    said = _said_outright(document)
+    cues = {cue for sentence in said for cue in sentence.cues}
+    if document.is_reply:
+        return _grants_the_request(said, cues)
+    is_priced = end_of_totals(document) is not None
+    if not is_priced and classification.cue in (None, Cue.BILLED) and _opens_with_a_return(document):
+        return True
+    if not is_priced and classification.cue in (None, Cue.BILLED, Cue.REFUNDED) and _sends_a_label(document):
+        return True
+    # A new order's mail has prices and a label's mail has postage, so those need more.
+    signs = {Cue.RETURN_GRANTED, Cue.SEND_IT, Cue.REFUND_ON_ARRIVAL, Cue.REFUND_TOTAL} & cues
+    support = (Cue.POSTAGE in cues or Cue.COLLECTION_BOOKED in document.cues) + any(map(_names_a_last_day, said))
+    return bool(signs) and len(signs) + support >= (3 if is_priced else 2)
+
+
+def _leaves_room(document: Document, classification: Classification) -> bool:
+    """Whether the mail has no news of its own, or only such as fits a return too: "label created"."""
+    for statement in classification.in_subject + classification.in_body:
+        fits = statement.cue in (Cue.PENDING, Cue.CONFIRMED, Cue.DELIVERED, Cue.SHIPPED) and (
+            statement.sentence.has(Cue.COLLECTION_BOOKED)
+            or (statement.cue is not Cue.DELIVERED and statement.sentence.has(Cue.POSTAGE))
+        )
+        is_a_heading = statement.cue is Cue.REFUNDED and statement in classification.in_subject
+        if not (fits or is_a_heading or statement.cue in _SAYS_LITTLE):
+            return False
+    return True
+
+
+def _said_outright(document: Document) -> list[Passage]:
+    """The opening sentences, up to "Not right?" or "If you change your mind", which start mere advice."""
+    said: list[Passage] = [] if document.is_reply else [document.headline]
+    for line in document.main[:_TOP_LINES]:
+        for sentence in line.sentences:
+            is_open = sentence.text.rstrip().endswith("?") or sentence.starts_with(Cue.CONDITION)
+            if is_open and sentence.has(Cue.RETURN, Cue.ANY_REASON) and not sentence.has(Cue.REFUND_ON_ARRIVAL):
+                return said
+            said.append(sentence)
+    return said
+
+
+def _grants_the_request(said: list[Passage], cues: set[Cue]) -> bool:
+    """An answer that only explains the shop's policy grants nothing, and names no day."""
+    steps = len({Cue.SEND_IT, Cue.REFUND_ON_ARRIVAL, Cue.POSTAGE} & cues)
+    names_a_day = any(map(_names_a_last_day, said))
+    if Cue.RETURN_GRANTED in cues:
+        return bool(steps) or names_a_day
+    return names_a_day and not cues.isdisjoint((Cue.SEND_IT, Cue.REFUND_ON_ARRIVAL))
+
+
+def _names_a_last_day(sentence: Passage) -> bool:
+    if not sentence.has(Cue.UNTIL, Cue.DEADLINE) or sentence.has(Cue.DELIVERY_TIMING) > sentence.has(Cue.SEND_IT):
+        return False
+    return bool(find_dates(sentence))
 
 
 def _opens_with_a_return(document: Document) -> bool:
@@ -26,4 +81,4 @@ def _sends_a_label(document: Document) -> bool:
     # A coupon and a pickup code are valid for a time too, but nothing is handed over with them.
     is_a_voucher = any(line.find(Cue.ADVERT, Cue.LOOKALIKE, unless=(Cue.POSTAGE,)) for line in document.main)
     hands_it_over = any(line.find(Cue.DROP_OFF, unless=(Cue.VALIDITY,)) for line in document.main)
-    return hands_it_over or (Cue.VALIDITY in said and not is_a_voucher)
+    return hands_it_over or (Cue.VALIDITY in said and not is_a_voucher and Cue.CREDIT not in said)

@@ -6,11 +6,14 @@ from mailbot.domain.reading import MailType
 from mailbot.reading.document.document import Document
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.dates import find_dates, relative_day
-from mailbot.reading.statements import TYPES, Statement, statements, subject_statements
+from mailbot.reading.statements import TYPES, Statement, asserts, statements, subject_statements
+from mailbot.reading.structure import end_of_totals, is_posted
 
 _MARKED_UP = {"OrderDelivered": Cue.DELIVERED, "OrderCancelled": Cue.CANCELLED, "OrderInTransit": Cue.SHIPPED}
 _OPENINGS = (Cue.THANKED, Cue.BILLED)
+_CONFIRMING = (*_OPENINGS, Cue.CONFIRMED)
 _UNDOINGS = (Cue.CANCELLED, Cue.REFUNDED, Cue.RETURN_RECEIVED)
+_TOP_LINES = 12
 
 
 @dataclass(frozen=True)
@@ -27,13 +30,47 @@ class Classification:
         return [statement for statement in self.in_body + self.in_subject if statement.cue in cues]
 
 
-def classify(document: Document, *, has_tracking: bool) -> Classification:
+def classify(document: Document, *, has_tracking: bool, has_order_id: bool) -> Classification:
     subject = [] if document.is_reply else subject_statements(document.headline)
-    body = [found for line in document.main if line.has(*TYPES) for found in statements(line)]
+    body = _without_loose_steps(_without_small_print(document, subject))
     if document.is_reply:
         body = [statement for statement in body if not _only_recalls(statement, document)]
     cue = _corrected(_leading(document, subject, body), document, subject, body, has_tracking)
+    if has_order_id and not has_tracking and _cannot_be_supplied(document, cue, subject):
+        cue = Cue.CANCELLED
     return Classification(cue, subject, body)
+
+
+def _without_small_print(document: Document, subject: list[Statement]) -> list[Statement]:
+    """What the body states. A confirmation goes on to explain cancelling, returning and refunds: that is no news."""
+    end = end_of_totals(document) or len(document.main)
+    above, below = (
+        [found for line in lines if line.has(*TYPES) for found in statements(line)]
+        for lines in (document.main[:end], document.main[end:])
+    )
+    if any(statement.cue is Cue.THANKED for statement in subject):
+        above = [statement for statement in above if statement.cue is not Cue.RETURN_REQUESTED]
+    if is_posted(document) and not subject and not above:
+        below = [statement for statement in below if statement.cue is not Cue.RETURN_REQUESTED]
+    if {statement.type for statement in subject + above} == {MailType.CONFIRMATION}:
+        below = [statement for statement in below if statement.cue is Cue.SHIPPED or statement.cue in _CONFIRMING]
+    return above + below
+
+
+def _without_loose_steps(body: list[Statement]) -> list[Statement]:
+    """A bare "Shipped" and a bare "Delivered" are steps of a progress bar, however far apart they stand."""
+    steps = [each for each in body if each.cue in (Cue.SHIPPED, Cue.DELIVERED) and each.sentence.is_only(Cue.STEP)]
+    return [each for each in body if each not in steps] if len({step.cue for step in steps}) > 1 else body
+
+
+def _cannot_be_supplied(document: Document, cue: Cue | None, subject: list[Statement]) -> bool:
+    """ "Sold out" cancels only where the money goes back and nothing says that the goods may still come."""
+    if (cue and cue not in _CONFIRMING) or any(statement.cue is Cue.CONFIRMED for statement in subject):
+        return False
+    if Cue.UNFULFILLED not in document.cues or Cue.STILL_COMING in document.cues:
+        return False
+    opening = [document.headline, *([] if subject else document.main[:_TOP_LINES])]
+    return Cue.NOTHING_OWED in document.cues and any(asserts(line, Cue.UNFULFILLED) for line in opening)
 
 
 def _only_recalls(statement: Statement, document: Document) -> bool:
@@ -59,7 +96,11 @@ def _corrected(
 ) -> Cue | None:
     """Subjects are short and often playful, so the body may know better."""
     said = [statement.cue for statement in body]
-    first = next((each for each in said if each not in (*_OPENINGS, Cue.CONFIRMED)), None)
+    first = next((each for each in said if each not in _CONFIRMING), None)
+    if cue is Cue.DELIVERED and Cue.UNDELIVERED in said:
+        return Cue.UNDELIVERED  # it is the sender who has it
+    if cue is Cue.CONFIRMED and first is Cue.CANCELLED and not subject:
+        return first  # "We received your order, but had to cancel it"
     if undoing := _undoing(cue, first, said):
         return undoing
     if not has_tracking and cue is Cue.DELIVERED and first is None and Cue.CONFIRMED in said:
@@ -67,11 +108,11 @@ def _corrected(
     if (
         not has_tracking
         and cue in (Cue.SHIPPED, Cue.PENDING, Cue.IN_TRANSIT)
-        and _only_confirms(document, subject, said)
+        and _only_confirms(document, subject, body)
     ):
         return Cue.CONFIRMED
     if cue and TYPES[cue] is not MailType.CONFIRMATION:
-        return _stage_of_the_parcel(cue, first, said, subject)
+        return _stage_of_the_parcel(cue, first, body, subject)
     is_invoice = any(statement.cue is Cue.BILLED for statement in subject)
     has_left = first in (Cue.SHIPPED, Cue.DELIVERED, Cue.IN_TRANSIT)
     if has_tracking and not is_invoice and (has_left or cue is not Cue.CONFIRMED):
@@ -94,19 +135,22 @@ def _undoing(cue: Cue | None, first: Cue | None, said: list[Cue]) -> Cue | None:
     return None
 
 
-def _stage_of_the_parcel(cue: Cue, first: Cue | None, said: list[Cue], subject: list[Statement]) -> Cue:
-    if first and cue not in said:
+def _stage_of_the_parcel(cue: Cue, first: Cue | None, body: list[Statement], subject: list[Statement]) -> Cue:
+    if first and all(statement.cue is not cue for statement in body):
         is_behind = cue in (Cue.SHIPPED, Cue.DELIVERED) and first in (Cue.IN_TRANSIT, Cue.PENDING)
-        if is_behind or (cue is Cue.SHIPPED and first is Cue.DELIVERED):
+        has_arrived = any(each.cue is Cue.DELIVERED and not each.sentence.is_only(Cue.STEP) for each in body)
+        if is_behind or (cue is Cue.SHIPPED and first is Cue.DELIVERED and has_arrived):
             return first
     if cue is Cue.PENDING and first is Cue.SHIPPED and any(each.cue is Cue.SHIPPED for each in subject):
         return first  # "Packed and shipped"
     return cue
 
 
-def _only_confirms(document: Document, subject: list[Statement], said: list[Cue]) -> bool:
+def _only_confirms(document: Document, subject: list[Statement], body: list[Statement]) -> bool:
     """Whether "good things are on the way" or "arriving tomorrow" only comes with the thanks for a new order."""
     in_subject = {statement.cue for statement in subject}
+    # Under a subject that thanks, "Shipped via" is a label and not news.
+    said = [each.cue for each in body if Cue.THANKED not in in_subject or each.sentence.has(Cue.PROSE)]
     is_priced = not document.cues.isdisjoint((Cue.TOTAL, Cue.GRAND_TOTAL))
     if not is_priced or not {Cue.CONFIRMED, Cue.THANKED} & {*said, *in_subject}:
         return False

@@ -63,12 +63,19 @@ class Extraction:
 
     @cached_property
     def classification(self) -> Classification:
-        classification = classify(self.document, has_tracking=any(not each.is_return for each in self.tracked))
-        if self.order_ids and not self.document.is_reply and is_an_unspoken_approval(self.document, classification):
+        document, has_tracking = self.document, any(not each.is_return for each in self.tracked)
+        classification = classify(document, has_tracking=has_tracking, has_order_id=bool(self.order_ids))
+        if self.order_ids and is_an_unspoken_approval(document, classification):
             return replace(classification, cue=Cue.RETURN_REQUESTED)
-        if classification.cue is None and self.order_ids and totals.find_total(self.document.main, or_paid=True):
-            return replace(classification, cue=Cue.THANKED)  # an id and a total need no words
+        if classification.cue is None and self.order_ids and self._is_a_receipt():
+            return replace(classification, cue=Cue.THANKED)
         return classification
+
+    def _is_a_receipt(self) -> bool:
+        """With an order's number, a total needs no words. Nor do prices and an address."""
+        lines = self.document.main
+        has_address = Cue.SHIPPING_ADDRESS in self.document.cues
+        return (has_address and any(line.money for line in lines)) or bool(totals.find_total(lines, or_paid=True))
 
     @cached_property
     def sections(self) -> list[Section]:

@@ -1,20 +1,29 @@
 """Which mail is worth fetching from a server, judged before its body is there."""
 
+import re
+
 from mailbot.domain.shop import Shop, shop_handle
 from mailbot.reading import senders
 from mailbot.reading.document import forwards, mime
+from mailbot.reading.foreign import has_a_word_for_order
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.language.vocabulary import listed
 from mailbot.reading.limits import UnreadableError
 from mailbot.reading.statements import subject_statements
 
-_PURCHASE_WORDS = (Cue.ORDER, Cue.ORDER_NUMBER, Cue.PARCEL, Cue.TRACKING_NUMBER, Cue.RETURN, Cue.FOREIGN_PURCHASE)
+_PURCHASE_WORDS = (Cue.ORDER, Cue.ORDER_NUMBER, Cue.PARCEL, Cue.TRACKING_NUMBER, Cue.RETURN, Cue.RETURN_GRANTED)
+_ID = re.compile(r"\d{4}")
 
 
 def search_words() -> tuple[str, ...]:
     """For the server's search of the text. A mail with any one of them is a hit."""
     return listed("search", "body")
+
+
+def receipt_words() -> tuple[str, ...]:
+    """The same, for mail that `sounds_like_an_advert`: phrases that adverts lack."""
+    return listed("search", "receipt")
 
 
 def return_words() -> tuple[str, ...]:
@@ -48,9 +57,16 @@ def worth_fetching(headers: bytes) -> bool:
     if not (mail := _parsed(headers)):
         return True
     subject, kind = Passage(mail.subject), _kind(mail)
-    if _is_ruled_out(mail, kind, subject):
+    if _is_ruled_out(mail, kind, subject) or _advertises(subject):
         return False
-    return kind is senders.SenderKind.CARRIER or subject.has(*_PURCHASE_WORDS) or bool(subject_statements(subject))
+    names_a_purchase = subject.has(*_PURCHASE_WORDS) or has_a_word_for_order(subject)
+    return kind is senders.SenderKind.CARRIER or names_a_purchase or bool(subject_statements(subject))
+
+
+def sounds_like_an_advert(headers: bytes) -> bool:
+    """Or like a cart or a survey. Now and then it is a receipt: "Good choice! Here is 10% off your next order"."""
+    mail = _parsed(headers)
+    return mail is not None and _advertises(Passage(mail.subject))
 
 
 def ruled_out(headers: bytes) -> bool:
@@ -73,8 +89,15 @@ def _kind(mail: mime.ParsedMessage) -> senders.SenderKind:
 def _is_ruled_out(mail: mime.ParsedMessage, kind: senders.SenderKind, subject: Passage) -> bool:
     if mime.OWN_HEADER in mail.headers or kind is senders.SenderKind.NOT_A_SHOP:
         return True
-    if kind is senders.SenderKind.FREE_MAIL:
-        return forwards.has_prefix(subject, Cue.REPLY_PREFIX)
+    return kind is senders.SenderKind.FREE_MAIL and forwards.has_prefix(subject, Cue.REPLY_PREFIX)
+
+
+def _advertises(subject: Passage) -> bool:
     if not subject.has(Cue.ADVERT, Cue.CART, Cue.SURVEY):
+        return False
+    if any(
+        subject.just_before(number.start(), Cue.ORDER, Cue.ORDER_NUMBER, reach=8)
+        for number in _ID.finditer(subject.text)
+    ):
         return False
     return not subject_statements(subject) and not subject.has(Cue.RETURN)

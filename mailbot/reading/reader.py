@@ -61,7 +61,7 @@ def _examine(mail: mime.ParsedMessage, zone: ZoneInfo, received: datetime) -> Ex
     document = open_document(mail, zone, received)
     sender = senders.identify(document)
     found = Extraction(document, sender)
-    if refusal := verdict.by_sender(document, sender):
+    if refusal := verdict.by_sender(found):
         # An answer from someone at a shop reads like personal mail.
         terms = terms_of(found, is_about_an_order=False)
         refused = _about(mail, zone, received, refusal.outcome, refusal.reason)

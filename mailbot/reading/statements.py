@@ -15,6 +15,7 @@ TYPES = {
     Cue.REFUNDED: MailType.REFUND,
     Cue.RETURN_RECEIVED: MailType.RETURN,
     Cue.RETURN_REQUESTED: MailType.RETURN,
+    Cue.UNDELIVERED: MailType.SHIPPING,
     Cue.DELIVERED: MailType.DELIVERY,
     Cue.IN_TRANSIT: MailType.SHIPPING,
     Cue.PENDING: MailType.SHIPPING,
@@ -32,7 +33,7 @@ _SUBJECT_WORDS = {
     Cue.CONFIRMED_WORD: Cue.CONFIRMED,
 }
 # These phrases hold their own "will" or "not": "will arrive today", "could not be delivered".
-_SELF_HEDGED = (Cue.IN_TRANSIT, Cue.PENDING, Cue.RETURN_REQUESTED)
+_SELF_HEDGED = (Cue.IN_TRANSIT, Cue.PENDING, Cue.RETURN_REQUESTED, Cue.UNFULFILLED)
 _PAUSE = re.compile(r"[,;:\t(|]| [-–—] |—")
 _QUOTED_NAME = re.compile(r"[\"“„«][^\"“”«»]{3,120}[\"”“»]")
 
@@ -42,6 +43,10 @@ class Statement:
     cue: Cue
     sentence: Passage
     tag: Tag
+
+    @property
+    def type(self) -> MailType:
+        return TYPES[self.cue]
 
 
 def subject_statements(subject: Passage) -> list[Statement]:
@@ -56,6 +61,11 @@ def statements(passage: Passage, *more_cues: Cue) -> list[Statement]:
         tags = [tag for tag in sentence.find(*TYPES, *more_cues) if _is_asserted(sentence, tag)]
         found += sorted((Statement(_meaning(sentence, tag), sentence, tag) for tag in tags), key=_rank)
     return found
+
+
+def asserts(passage: Passage, cue: Cue) -> bool:
+    """For a phrase that is no news by itself."""
+    return any(_is_asserted(sentence, tag) for sentence in passage.sentences for tag in sentence.find(cue))
 
 
 def _rank(statement: Statement) -> int:

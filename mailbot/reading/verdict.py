@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 from mailbot.domain.notice import Notice
 from mailbot.domain.reading import MailType, Outcome
+from mailbot.reading import foreign
 from mailbot.reading.document.document import Document
 from mailbot.reading.extract.tracking import names_a_carrier
 from mailbot.reading.extraction import Extraction
 from mailbot.reading.goods import weigh
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.vocabulary import listed
 from mailbot.reading.notices import REVERSALS
 from mailbot.reading.senders import Sender, SenderKind, domain_of, known
+from mailbot.reading.structure import end_of_totals, is_posted
 
 _NOT_ABOUT_AN_ORDER = {
     Cue.CART: "It is about a cart, not an order.",
@@ -19,7 +20,7 @@ _NOT_ABOUT_AN_ORDER = {
     Cue.ACCOUNT: "It is about an account, not an order.",
     Cue.ADVERT: "It is a promotion.",
 }
-_UNREAD_LANGUAGES = "other"  # the language file that holds a few words of the languages that are not read
+_DOUBT_FOR_A_REVERSAL = 3  # points against it that are let pass: it makes no card, and missing it leaves one open
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ def _ignored(reason: str, *, is_doubtful: bool = False) -> Verdict:
     return Verdict(Outcome.IGNORED, reason, is_doubtful)
 
 
-def by_sender(document: Document, sender: Sender) -> Verdict | None:
+def by_sender(found: Extraction) -> Verdict | None:
+    document, sender = found.document, found.sender
     if sender.kind is SenderKind.NOT_A_SHOP:
         return _ignored("Its sender sells nothing that can be sent back.")
     if sender.kind is SenderKind.FREE_MAIL:
@@ -42,12 +44,28 @@ def by_sender(document: Document, sender: Sender) -> Verdict | None:
         return _ignored("It names no sender.")
     if document.headline.has(Cue.TO_THE_SELLER) or any(line.has(Cue.TO_THE_SELLER) for line in document.main[:6]):
         return _ignored("It tells a seller of a sale.")
-    quotes_someone = any(line.has(Cue.WROTE) for line in document.lines[:10])
-    if not _is_from_a_desk(document, sender) and (
-        document.is_reply or quotes_someone or (Cue.CUSTOMER_VOICE in document.cues and not document.links)
-    ):
+    if _is_a_terminals_receipt(document):
+        return _ignored("It is a card terminal's receipt.")
+    # A small shop answers from a person's address. Its approval can only change an order from the same domain.
+    if _is_personal(document, sender) and not (found.order_ids and found.is_approval):
         return _ignored("It is personal mail, not a shop's notice.")
     return None
+
+
+def _is_a_terminals_receipt(document: Document) -> bool:
+    """The makers of terminals host web shops too, whose mail announces an order or a parcel."""
+    if domain_of(document.sender).partition(".")[0] not in known()["names"]["card_terminals"]:
+        return False
+    return not (document.headline.has(Cue.ORDER, Cue.PARCEL) or is_posted(document))
+
+
+def _is_personal(document: Document, sender: Sender) -> bool:
+    if _is_from_a_desk(document, sender):
+        return False
+    if document.is_reply or any(line.has(Cue.WROTE) for line in document.lines[:10]):
+        return True
+    # A receipt's "Where is my order?" heads its help.
+    return Cue.CUSTOMER_VOICE in document.cues and not document.links and end_of_totals(document) is None
 
 
 def _is_from_a_desk(document: Document, sender: Sender) -> bool:
@@ -78,12 +96,17 @@ def _carriers_mail(found: Extraction, notices: tuple[Notice, ...]) -> Verdict:
 
 
 def _in_another_language(found: Extraction) -> Verdict | None:
-    document = found.document
-    text = f"{document.subject} {document.text}"
-    names_an_order = Cue.FOREIGN_PURCHASE in document.cues or any(word in text for word in listed("unspaced", "order"))
-    if document.language.code != _UNREAD_LANGUAGES and (found.classification.cue or not names_an_order):
+    document, classification = found.document, found.classification
+    is_listed = foreign.is_in_a_listed_language(document)
+    is_understood = classification.in_subject or classification.in_body or (classification.cue and found.order_ids)
+    if is_understood and not is_listed:
         return None
-    if names_an_order and any(map(str.isdigit, document.text)) and "%" not in document.subject:
+    names_an_order = foreign.names_an_order(document)
+    if not (is_listed or names_an_order or foreign.is_in_an_unknown_language(document)):
+        return None
+    has_a_number = any(map(str.isdigit, document.subject + document.text))
+    is_a_purchase = (names_an_order and has_a_number) or found.tracked or foreign.has_an_order_number(document)
+    if is_a_purchase and "%" not in document.subject:
         return Verdict(Outcome.UNREADABLE, "It looks like a purchase, in a language that is not read.", True)
     return _ignored("It is in a language that is not read, and does not look like a purchase.")
 
@@ -91,25 +114,39 @@ def _in_another_language(found: Extraction) -> Verdict | None:
 def _not_about_an_order(found: Extraction, has_key: bool) -> Verdict | None:
     document, classification = found.document, found.classification
     has_own_key = has_key and (bool(found.tracked) or any(each.is_the_orders for each in found.order_ids))
-    has_news_in_subject = any(statement.cue not in (Cue.THANKED, Cue.BILLED) for statement in classification.in_subject)
     is_vague = classification.cue in (None, Cue.THANKED)
-    is_priced = not document.cues.isdisjoint((Cue.TOTAL, Cue.GRAND_TOTAL))
-    confirms = (
-        bool({Cue.CONFIRMED, Cue.THANKED} & {statement.cue for statement in classification.in_body}) and is_priced
-    )
+    has_total = not document.cues.isdisjoint((Cue.TOTAL, Cue.GRAND_TOTAL))
+    confirms = has_total and any(statement.cue in (Cue.CONFIRMED, Cue.THANKED) for statement in classification.in_body)
+    # Adverts, carts and surveys do not give an order's number, its total and where it is posted to.
+    if has_own_key and has_total and is_posted(document) and not document.headline.has(Cue.CART, Cue.SURVEY):
+        return None
     for cue, reason in _NOT_ABOUT_AN_ORDER.items():
         in_subject, anywhere = document.headline.has(cue), cue in document.cues
         if cue is Cue.SURVEY:
-            applies = (in_subject and not has_news_in_subject) or (anywhere and is_vague and not confirms)
+            applies = _is_a_survey(found, has_own_key, confirms)
         elif has_own_key:
             applies = in_subject and is_vague and not confirms and not found.policy.last_days
         elif cue is Cue.CART:
-            applies = in_subject or (anywhere and not confirms)
+            applies = in_subject or (anywhere and not confirms and not _has_plain_news(found))
         else:
             applies = not confirms and (in_subject or (anywhere and not _has_plain_news(found)))
         if applies:
             return _ignored(reason)
     return None
+
+
+def _is_a_survey(found: Extraction, has_own_key: bool, confirms: bool) -> bool:
+    """Receipts ask for an opinion too, but they show prices and ask last."""
+    document, classification = found.document, found.classification
+    if Cue.SURVEY not in document.cues:
+        return False
+    is_a_receipt = has_own_key and any(line.money for line in document.main)
+    if document.headline.has(Cue.SURVEY):
+        in_subject = {statement.cue for statement in classification.in_subject}
+        return not (in_subject if is_a_receipt else in_subject - {Cue.THANKED, Cue.BILLED})
+    if confirms or is_a_receipt or classification.cue not in (None, Cue.THANKED):
+        return False
+    return not (has_own_key and classification.in_subject) or any(line.has(Cue.SURVEY) for line in document.main[:4])
 
 
 def _has_plain_news(found: Extraction) -> bool:
@@ -121,22 +158,28 @@ def _has_plain_news(found: Extraction) -> bool:
 
 
 def _not_goods(found: Extraction, notices: tuple[Notice, ...]) -> Verdict | None:
+    kind = found.classification.type
+    if kind is MailType.OTHER and not found.order_ids:
+        return None
+    if kind is MailType.RETURN and found.order_ids:
+        return None  # it makes no card, and its order has passed this test
+    headline = found.document.headline
+    if kind in REVERSALS and headline.has(Cue.ORDER) and not headline.has(Cue.NOT_GOODS, Cue.NOT_GOODS_HINT):
+        return None
     has_tracking = any(notice.tracking_numbers for notice in notices)
     has_policy = any(offer.policy.has(Cue.RETURN) for offer in found.policy.offers) or bool(found.policy.last_days)
-    signs = weigh(found.document, found.names, has_tracking=has_tracking, has_policy=has_policy)
-    if found.classification.type is MailType.OTHER and not found.order_ids:
-        return None
-    if found.classification.type is MailType.RETURN and found.order_ids:
-        return None  # it makes no card, and its order has passed this test
-    # Later mail often shows nothing of the goods, so there an order's number outweighs one stray word.
-    follows_an_order = bool(found.order_ids) and found.classification.type is not MailType.CONFIRMATION
-    if signs.against > max(signs.of_goods, follows_an_order):
+    # The rows of a refund are often means of payment, such as a gift card.
+    items = [] if kind in REVERSALS and found.order_ids else found.names
+    signs = weigh(found.document, items, has_tracking=has_tracking, has_policy=has_policy)
+    if kind in REVERSALS and Cue.ORDER in found.document.cues:
+        let_pass = signs.of_goods + _DOUBT_FOR_A_REVERSAL
+    else:
+        # A mail may show nothing of the goods, so an order's number outweighs one stray word.
+        follows_an_order = bool(found.order_ids) and kind is not MailType.CONFIRMATION
+        let_pass = max(signs.of_goods, follows_an_order or any(each.is_the_orders for each in found.order_ids))
+    if signs.against > let_pass:
         return _ignored("It is not about goods that can be sent back.", is_doubtful=signs.is_close)
-    if (
-        not signs.of_goods
-        and found.classification.type is MailType.CONFIRMATION
-        and Cue.ORDER not in found.document.cues
-    ):
+    if not signs.of_goods and kind is MailType.CONFIRMATION and Cue.ORDER not in found.document.cues:
         return _ignored("It is a receipt with no sign of goods in it.", is_doubtful=True)
     return None
 

@@ -8,7 +8,15 @@ from mailbot.commands import replies
 from mailbot.mail.faults import RefusedError
 from mailbot.mail.folders import Folder, Role, having, to_read
 from mailbot.mail.mailbox import Envelope, FolderState
-from mailbot.reading.prefilter import may_be_from, return_words, ruled_out, search_words, worth_fetching
+from mailbot.reading.prefilter import (
+    may_be_from,
+    receipt_words,
+    return_words,
+    ruled_out,
+    search_words,
+    sounds_like_an_advert,
+    worth_fetching,
+)
 from mailbot.store.cursors import REWOUND, Cursor, Cursors
 from mailbot.store.locations import Location, Task
 from mailbot.store.outbox import ID_HEADER, Outbox
@@ -102,7 +110,9 @@ class _Search:
                 tasks[envelope.uid] = Task.READ
         unclear = {envelope.uid for envelope in envelopes} - tasks.keys()
         hits = self._mailbox.categorised(unclear)
-        hits |= self._mailbox.mentioning(search_words(), unclear - hits)
+        adverts = {each.uid for each in envelopes if each.uid in unclear and sounds_like_an_advert(each.header)}
+        hits |= self._mailbox.mentioning(search_words(), unclear - hits - adverts)
+        hits |= self._mailbox.mentioning(receipt_words(), adverts - hits)
         tasks |= dict.fromkeys(hits, Task.READ)
         tasks |= dict.fromkeys(self._answers([each for each in envelopes if not tasks.get(each.uid)]), Task.READ)
         return [self._location(envelope, tasks.get(envelope.uid)) for envelope in envelopes]

@@ -82,3 +82,43 @@ def test_a_named_day_is_read_however_the_approval_is_headed(subject, text):
 def test_a_coupon_or_a_pickup_code_is_no_return_label(subject, text):
     facts = reading_of(subject, f"Order #48213\n{text}").facts
     assert not facts or (facts.type != "return" and not facts.notices[0].drop_off_windows)
+
+
+PERSON = "Maria <maria@aldergoods.example>"
+
+
+@pytest.mark.parametrize(
+    ("subject", "text"),
+    [
+        ("Re: order 48213", "Sorry they pinch! Happy to take them back. Just pop them in the post by March 16."),
+        ("Re: boots, order 48213", "That's fine. Please get them to us by 16 March and I'll sort the rest."),
+        ("Re: Bestellung 48213", "Kein Problem. Schicken Sie die Stiefel bitte bis zum 16. März an uns."),
+        ("Label created", "Order 48213\nUPS 1Z999AA10123456784\nPrint the label and drop it off by March 16."),
+        ("Next steps", "Order 48213\nBox it up and take it to any UPS Store by March 16."),
+        ("Collection confirmed", "Order 48213\nPlease have the chair packed by March 16."),
+        (
+            "All set",
+            "Thanks for shopping with us.\nOrder 48213\nEstimated refund total $40.00\nDrop it off by March 16.",
+        ),
+        ("We have your return request", "Order 48213\nYour return label is on its way. Post it by March 16."),
+    ],
+)
+def test_an_approval_is_known_by_what_it_asks_the_buyer_to_do(subject, text):
+    facts = reading_of(subject, text, sender=PERSON).facts
+    (notice,) = facts.notices
+    assert (facts.type, notice.order_id, notice.handed_over, notice.tracking_numbers) == ("return", "48213", False, ())
+    assert [str(stated.day) for stated in notice.last_days] == ["2026-03-16"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "text"),
+    [
+        ("Label created", "Order 48213\nUPS will have it by March 4.\nNot right? Print a label and drop it off."),
+        ("Re: order 48213", "Our policy is 30 days. Just send it back, and we refund you once it reaches us."),
+        ("Re: order 48213", "Sorry, we cannot accept this return. You had to send it back by February 16."),
+        ("Re: order 48213", "No problem, we will send a new one by March 16. No need to send it back."),
+    ],
+)
+def test_advice_a_refusal_and_the_shops_own_label_approve_nothing(subject, text):
+    facts = reading_of(subject, text).facts
+    assert not facts or facts.type != "return"

@@ -154,3 +154,58 @@ def test_a_reminder_of_the_window_is_no_return():
 def test_a_sellers_notice_makes_no_card():
     text = "Erin placed a new order with your store.\n\nAmber candle x 3  $54.00\nTotal  $54.00"
     assert reading_of("Order #1442 placed", text).outcome is Outcome.IGNORED
+
+
+@pytest.mark.parametrize(
+    ("subject", "text"),
+    [
+        ("The driver is arriving soon", "Your driver has arrived in your neighborhood."),
+        ("Your order is being delivered", "Keep an eye on the door."),
+        ("Your order is on the way", "Delivered"),
+        ("News of your order", "Shipped\nWool jacket, in a box of its own\nDelivered\nYour order has shipped."),
+        ("Your order has arrived at your local store", "Bring some ID."),
+        ("Your package was delivered", "It was delivered back to the sender on March 1."),
+        ("A problem with your order", "Your package was damaged on the way."),
+    ],
+)
+def test_a_parcel_that_the_buyer_does_not_have_is_not_delivered(subject, text):
+    facts = reading_of(subject, f"Order #48213\n{text}").facts
+    assert (facts.type, facts.notices[0].delivery_date) == ("shipping", None)
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "kind"),
+    [
+        ("About your order", "We received your order. Sadly we have to cancel it.", "cancellation"),
+        ("An update", "The jacket is no longer available and has been canceled.", "cancellation"),
+        ("Sorry, Sam", "Thanks for your order. We are unable to fulfill it. You will not be charged.", "cancellation"),
+        ("One item has sold out", "The money goes back to your card.", "cancellation"),
+        ("Good news", "Your cancellation request has been approved.", "cancellation"),
+        ("Order canceled", "Paid by e-gift card? Your statement shows it. Your membership is safe.", "cancellation"),
+        ("One item has sold out", "Would you like to wait, or have a refund?", "confirmation"),
+        ("Order confirmed", "If an item is out of stock, you will not be charged.", "confirmation"),
+        ("Cancellation unsuccessful", "It was too late to stop it.", "confirmation"),
+    ],
+)
+def test_a_cancellation_is_told_from_talk_of_one(subject, text, kind):
+    assert reading_of(subject, f"{text}\nOrder #48213\nWool jacket x 1  $120.00\nTotal: $120.00").facts.type == kind
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "kind"),
+    [
+        (
+            "Your refund",
+            "Refunded to Visa  $50.00\nRefunded to gift card  $30.00",
+            "refund",
+        ),
+        ("A refund has been issued", "We have refunded the difference.\nYou paid  $219.00\nRefund  $35.00", "refund"),
+        ("You have $88.00 to spend", "We checked the lamp and issued its value as store credit.", "refund"),
+        ("Return received", "We received your return. Each item is refunded as it passes inspection.", "return"),
+        ("Return RMA-5512 received", "It made it back.", "return"),
+        ("Your exchange", "We have set up your exchange.", "return"),
+    ],
+)
+def test_money_and_goods_that_go_back_keep_their_type_and_order(subject, text, kind):
+    facts = reading_of(subject, f"Order #48213\n{text}").facts
+    assert (facts.type, facts.notices[0].order_id) == (kind, "48213")

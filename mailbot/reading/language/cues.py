@@ -44,6 +44,7 @@ class Cue(StrEnum):
     SHIPPED = auto()
     IN_TRANSIT = auto()
     DELIVERED = auto()
+    UNDELIVERED = auto()  # it goes back to the sender
     CANCELLED = auto()
     RETURN_REQUESTED = auto()
     RETURN_RECEIVED = auto()
@@ -64,6 +65,16 @@ class Cue(StrEnum):
     WHOLE = auto()
     MORE_TO_COME = auto()
     REPLACEMENT = auto()
+    UNFULFILLED = auto()  # "sold out", "we cannot send it"
+    NOTHING_OWED = auto()  # "you were not charged": with UNFULFILLED, a cancellation
+    STILL_COMING = auto()  # "back in stock next week": with UNFULFILLED, only a delay
+
+    # An approval of a return that does not call itself one
+    RETURN_GRANTED = auto()  # "happy to take them back", "your label is attached"
+    RETURN_REFUSED = auto()
+    SEND_IT = auto()  # tells the buyer to pack something or hand it over
+    REFUND_ON_ARRIVAL = auto()  # "once it reaches us"
+    COLLECTION_BOOKED = auto()  # from the buyer, or by the buyer
 
     # What is not a purchase of goods
     ADVERT = auto()
@@ -73,12 +84,16 @@ class Cue(StrEnum):
     TO_THE_SELLER = auto()
     NOT_GOODS = auto()  # settles it, unless the mail has good signs of goods
     NOT_GOODS_HINT = auto()  # counts only in numbers, or in a subject or a sender's name
+    IN_PASSING = auto()  # holds such words, but any shop says it: "get our app on the App Store"
+    NEVER_POSTED = auto()  # those of such words that mean nothing where a parcel is sent
     NOT_GOODS_ITEM = auto()  # in an item's name, whatever else it says
     FOOD = auto()  # in an item's name, unless it also names a product
     PRODUCT = auto()
     MATERIAL = auto()  # a sign of goods, but no name for them
     ELECTRONIC = auto()
     SENT_BY_POST = auto()
+    POSTED = auto()  # surer than that: not said of a meal or of groceries
+    CLOTHING_SIZE = auto()
     FOREIGN_PURCHASE = auto()  # "order" in a language that is not read
 
     # Labels of values

@@ -44,7 +44,10 @@ Your welcome code is valid for 21 days. We keep cookies for 90 days.
         ("There is no time limit on returns. Electronics must be returned within 30 days.", None),
         ("All sales are final.", None),
         ("The statutory withdrawal period of 14 days does not apply to cheese.", None),
-        ("Sellers: payouts are held for 14 days after delivery.", None),
+        (
+            "Write to us about a return.\nWe answer quickly.\nSellers: payouts are held for 14 days after delivery.",
+            None,
+        ),
         ("Write to me within 3 weeks of the day you ordered and I'll refund anything unused.", (21, "order")),
         ("See the day on which it shipped. We take returns for 45 days from then.", (45, "ship")),
         (

@@ -73,7 +73,7 @@ def test_markup_in_a_name_shows_as_text(open_panel, panel, mailbot):
     open_panel("serve")
     link(panel, item).click()
     expect(panel.get_by_role("heading", level=1)).to_have_text(item)
-    expect(panel.get_by_text(shop, exact=True)).to_be_visible()
+    expect(panel.get_by_role("paragraph").get_by_text(shop, exact=True)).to_be_visible()
     link(panel, "Back").click()
     expect(link(panel, item)).to_contain_text(shop)
     link(panel, "Shop rules and pairing").click()

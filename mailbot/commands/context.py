@@ -60,7 +60,7 @@ class CommandContext:
         return next(coded.order for coded in self.account.orders.named(key) if coded.codes[0].key == key)
 
     def cards_from(self, shop: Shop) -> list[Card]:
-        return [card for card in self.cards() if card.shop.answers_to(shop.key)]
+        return [card for card in self.cards() if card.shop.answers_to(shop.key) or card.shop.succeeds(shop)]
 
     def shop(self, text: str) -> Shop:
         ignored = map(shop_in, self.account.decisions.preferences().ignored.values())

@@ -34,10 +34,14 @@ def unignore(context: CommandContext, text: str) -> Result:
 
 def revoke(context: CommandContext, action: Action, shop: Shop, standing: Iterable[Decision]) -> bool:
     """A shop may have been named before its domain was known, so it can stand under several keys."""
-    own = [each for each in standing if shop.answers_to(each.shop or "") or shop_in(each).answers_to(shop.key)]
+    own = [each for each in standing if _is_the_same(shop, shop_in(each))]
     if own:
         context.store(*(context.decision(action, shop=each.shop, text=each.text) for each in own))
     return bool(own)
+
+
+def _is_the_same(shop: Shop, stored: Shop) -> bool:
+    return shop.answers_to(stored.key) or stored.answers_to(shop.key) or shop.succeeds(stored)
 
 
 def affecting(context: CommandContext, shop: Shop, message: str, undo: str, before: list[Card]) -> Result:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from mailbot.domain.policy import Anchor
-from mailbot.domain.shop import shop_handle
+from mailbot.domain.shop import Shop, shop_handle, shop_handles
 from mailbot.domain.value import Value
 
 DEFAULT_SHOP = "default"  # release 0.1.0 stored `policy default` as the rule for a shop of this name
@@ -73,6 +73,20 @@ class Preferences:
     default_window: Decision | None = None  # goes before MAILBOT_DEFAULT_WINDOW_DAYS
     paused: bool = False
     digest_time: time | None = None
+
+
+class ShopRules:
+    """Finds a shop's rule, also one that was stored before the shop's own domain was known."""
+
+    def __init__(self, by_handle: dict[str, Decision]) -> None:
+        self._by_handle = by_handle
+        self._by_name = {shop_handle(rule.text): rule for rule in by_handle.values() if rule.text}
+
+    def of(self, shop: Shop) -> Decision | None:
+        if own := next(filter(None, map(self._by_handle.get, shop_handles(shop.domain, shop.name))), None):
+            return own
+        former = self._by_name.get(shop_handle(shop.name))
+        return former if former and shop.succeeds(Shop(former.text or "", former.shop)) else None
 
 
 def preferences_from(decisions: Iterable[Decision]) -> Preferences:

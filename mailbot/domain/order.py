@@ -9,7 +9,7 @@ from mailbot.domain.policy import LastDay, ShopTerms, Window
 from mailbot.domain.value import Value
 
 # Raise it when linking, joining or these records change: stored orders are then rebuilt from the facts.
-FOLD_VERSION = 6
+FOLD_VERSION = 7
 
 
 class Parcel(Value):

@@ -31,6 +31,7 @@ class Facts(Value):
     sent_on: date  # in the user's time zone
     merchant_domain: str  # the carrier's own when `from_carrier`
     merchant_name: str
+    is_known_by_name: bool = False  # the domain may not be the shop's own, so its name links too
     from_carrier: bool = False  # a carrier's notice, which links by tracking number alone
     fingerprint: str  # equal for copies of one mail: resent, forwarded or saved another way
     notices: tuple[Notice, ...]

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+_COUNTRY_LEVELS = ("co", "com", "net", "org", "ne", "or")  # as in .co.uk
+
 
 @dataclass(frozen=True)
 class Shop:
@@ -15,6 +17,16 @@ class Shop:
 
     def answers_to(self, text: str) -> bool:
         return shop_handle(text) in shop_handles(self.domain, self.name)
+
+    def succeeds(self, former: "Shop") -> bool:
+        """Whether it is the shop that went by a platform's domain or a mail-only one, now under its own."""
+        if not (self.domain and former.domain and shop_handle(self.name) == shop_handle(former.name)):
+            return False
+        label, _, ending = former.domain.partition(".")
+        is_under_a_platform = "." in ending and ending.partition(".")[0] not in _COUNTRY_LEVELS
+        was_its_own = shop_handle(label) in shop_handle(former.name) and not is_under_a_platform
+        own, words = shop_handle(self.domain.partition(".")[0]), map(shop_handle, self.name.split())
+        return not was_its_own and (own in shop_handle(self.name) or any(word[2:] and word in own for word in words))
 
 
 def shop_handle(name: str) -> str:

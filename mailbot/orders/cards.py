@@ -8,10 +8,10 @@ from typing import Literal
 
 from mailbot.countries import currency_of
 from mailbot.domain.card import Card, CardItem, DeadlineSource, Event, Status
-from mailbot.domain.decision import Action, Decision, Preferences, latest, preferences_from
+from mailbot.domain.decision import Action, Decision, Preferences, ShopRules, latest, preferences_from
 from mailbot.domain.order import Order, Parcel, ShopMail
 from mailbot.domain.reading import Reading
-from mailbot.domain.shop import shop_handles
+from mailbot.domain.shop import Shop
 from mailbot.orders.check_in import check_in_date
 from mailbot.orders.codes import CodedOrder, assign_codes
 from mailbot.orders.deadlines.catalog import Catalog
@@ -89,13 +89,13 @@ def _with_decisions(
     for place, decision in enumerate(decisions):
         for ref in decision.refs:
             places[ref].append(place)
+    ignored, policies = ShopRules(preferences.ignored), ShopRules(preferences.policies)
     for coded in orders:
         order = coded.order
-        handles = shop_handles(order.merchant_domain, order.merchant_name)
-        if not any(handle in preferences.ignored for handle in handles):
+        shop = Shop(order.merchant_name, order.merchant_domain)
+        if not ignored.of(shop):
             own = sorted({place for ref in (*order.refs, *order.borrowed_refs) for place in places.get(ref, ())})
-            policy = next(filter(None, map(preferences.policies.get, handles)), None)
-            yield coded, [decisions[place] for place in own], policy
+            yield coded, [decisions[place] for place in own], policies.of(shop)
 
 
 def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) -> Card:

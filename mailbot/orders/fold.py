@@ -9,7 +9,7 @@ from mailbot.domain.decision import Action, Decision, Purchase
 from mailbot.domain.item import LineItem
 from mailbot.domain.order import Order, ReturnSummary, StatedDay, StatedFinalSale, StatedWindow
 from mailbot.domain.reading import MailType, Reading
-from mailbot.orders.linking import PARCEL_MAIL, Group, Source, by_time, connected, link
+from mailbot.orders.linking import PARCEL_MAIL, Group, Source, by_time, connected, link, surest_of_the_shop
 from mailbot.orders.parcels import parcels_of, same_item
 from mailbot.orders.refs import plain_id
 from mailbot.orders.returns import summarize_returns
@@ -85,11 +85,12 @@ def _joined(group: Group) -> Order:
     delivered = min((parcel.delivery_date for parcel in parcels if parcel.delivery_date), default=None)
     returns = summarize_returns(keyed, tuple(item.name for item in items), amount, delivered)
     binding = _still_binding(keyed, returns)
+    shop = surest_of_the_shop([source for source in ranked if not source.borrowed] or ranked)
     return Order(
         refs=tuple(dict.fromkeys(source.ref for source in group.sources if not source.borrowed)),
         borrowed_refs=tuple(dict.fromkeys(source.ref for source in group.sources if source.borrowed)),
-        merchant_domain=ranked[0].facts.merchant_domain,
-        merchant_name=ranked[0].facts.merchant_name,
+        merchant_domain=shop.merchant_domain,
+        merchant_name=shop.merchant_name,
         order_ids=_order_ids(ranked),
         tracking_numbers=_tracking_numbers(group.sources),
         items=items,

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from enum import StrEnum
@@ -11,6 +11,7 @@ from typing import TypeVar
 from mailbot.domain.card import MailRef
 from mailbot.domain.notice import Notice
 from mailbot.domain.reading import Facts, MailType, Outcome, Reading
+from mailbot.domain.shop import Shop, shop_handle
 from mailbot.orders.refs import own_key, plain_id
 
 HINT_REACH = timedelta(days=30)
@@ -60,7 +61,7 @@ class Group:
 
     @property
     def shop(self) -> str:
-        return next(source.facts.merchant_domain for source in self.sources if not source.facts.from_carrier)
+        return surest_of_the_shop(self.sources).merchant_domain
 
     @property
     def purchase_date(self) -> date:
@@ -81,6 +82,11 @@ def link(readings: Iterable[Reading]) -> list[Group]:
     groups = [group for group in groups if any(source.may_start_order for source in group.sources)]
     groups += [_start(cluster) for cluster in unowned if _has_confirmation(cluster)]
     return groups + _attach_by_hint([cluster for cluster in unowned if not _has_confirmation(cluster)], groups)
+
+
+def surest_of_the_shop(sources: list[Source]) -> Facts:
+    """The first of those that know the shop's own domain, if any does."""
+    return min((source.facts for source in sources), key=lambda facts: (facts.from_carrier, facts.is_known_by_name))
 
 
 def by_time(source: Source) -> tuple[object, ...]:
@@ -139,11 +145,32 @@ def _without_return_labels(source: Source, labels: set[str]) -> Source | None:
 
 
 def _by_order_id(sources: list[Source]) -> list[Group]:
-    groups: dict[tuple[str, str], Group] = defaultdict(Group)
+    by_id: dict[str, dict[str, list[Source]]] = defaultdict(lambda: defaultdict(list))
     for source in sources:
-        group = groups[source.facts.merchant_domain, plain_id(source.notice.order_id or "")]
-        group.sources.append(replace(source, link=LinkReason.MERGE_BY_ORDER_ID) if group.sources else source)
-    return list(groups.values())
+        by_id[plain_id(source.notice.order_id or "")][source.facts.merchant_domain].append(source)
+    orders = (sorted(order, key=by_time) for shops in by_id.values() for order in _joined_by_name(shops.values()))
+    return [Group([first, *(replace(s, link=LinkReason.MERGE_BY_ORDER_ID) for s in rest)]) for first, *rest in orders]
+
+
+def _joined_by_name(by_domain: Collection[list[Source]]) -> list[list[Source]]:
+    """Of the mail with one order id: that which shows only its shop's name joins the one shop of that name."""
+    orders = [order for order in by_domain if not _is_known_by_name(order)]
+    for order in filter(_is_known_by_name, by_domain):
+        names = {shop_handle(source.facts.merchant_name) for source in order}
+        alike = [other for other in orders if any(_shop(s).answers_to(name) for s in other for name in names)]
+        if len(alike) == 1:
+            orders[orders.index(alike[0])] = alike[0] + order
+        else:
+            orders.append(order)
+    return orders
+
+
+def _is_known_by_name(sources: list[Source]) -> bool:
+    return any(source.facts.is_known_by_name for source in sources)
+
+
+def _shop(source: Source) -> Shop:
+    return Shop(source.facts.merchant_name, source.facts.merchant_domain)
 
 
 def _parcel_and_copy_keys(source: Source) -> Iterable[Hashable]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mailbot.reading.document.document import Document
 from mailbot.reading.document.layout import Line
-from mailbot.reading.extract.tracking import names_a_carrier
+from mailbot.reading.extract.carriers import names_a_carrier
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.structure import end_of_totals, is_posted

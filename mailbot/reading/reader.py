@@ -8,12 +8,12 @@ from zoneinfo import ZoneInfo
 
 from mailbot.domain.notice import Notice
 from mailbot.domain.reading import Facts, Outcome, Reading
-from mailbot.reading import evidence, identity, senders, verdict
+from mailbot.reading import evidence, identity, senders, shops, verdict
 from mailbot.reading.document import mime
 from mailbot.reading.document.document import Document, open_document
 from mailbot.reading.extraction import Extraction
 from mailbot.reading.limits import UnreadableError
-from mailbot.reading.notices import notices_of
+from mailbot.reading.notices import REVERSALS, notices_of
 from mailbot.reading.terms import terms_of
 
 log = logging.getLogger(__name__)
@@ -59,7 +59,7 @@ def _examine(mail: mime.ParsedMessage, zone: ZoneInfo, received: datetime) -> Ex
     if mime.OWN_HEADER in mail.headers:
         return Examination(_about(mail, zone, received, Outcome.IGNORED, "It is Return Watch's own mail."))
     document = open_document(mail, zone, received)
-    sender = senders.identify(document)
+    sender = shops.identify(document)
     found = Extraction(document, sender)
     if refusal := verdict.by_sender(found):
         # An answer from someone at a shop reads like personal mail.
@@ -70,12 +70,15 @@ def _examine(mail: mime.ParsedMessage, zone: ZoneInfo, received: datetime) -> Ex
     result = verdict.by_content(found, notices)
     notices, rejected = _with_proven_quotes(notices, found)
 
+    kind = found.classification.type
     facts = Facts(
-        type=found.classification.type,
+        type=kind,
         sent_at=document.sent_at,
         sent_on=document.sent_on,
         merchant_domain=sender.domain,
         merchant_name=sender.name,
+        # A stranger's use of a shop's name is not enough to close that shop's orders.
+        is_known_by_name=sender.is_known_by_name and not (sender.is_unconfirmed and kind in REVERSALS),
         from_carrier=found.from_carrier,
         fingerprint=identity.fingerprint(document, sender.domain, notices),
         notices=notices,

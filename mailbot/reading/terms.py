@@ -15,6 +15,8 @@ def terms_of(found: Extraction, *, is_about_an_order: bool) -> ShopTerms | None:
     document, sender = found.document, found.sender
     if sender.kind is not SenderKind.SHOP or not sender.domain or is_marketplace(sender.domain):
         return None
+    if sender.is_unconfirmed and not sender.is_known_by_name:
+        return None  # another domain's word for a shop is good for one order, not for all of them
     if not (sentences := general_sentences(found.shops_lines)):
         return None
     windows = general_windows(sentences, document.headline)

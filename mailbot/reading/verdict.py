@@ -6,7 +6,7 @@ from mailbot.domain.notice import Notice
 from mailbot.domain.reading import MailType, Outcome
 from mailbot.reading import foreign
 from mailbot.reading.document.document import Document
-from mailbot.reading.extract.tracking import names_a_carrier
+from mailbot.reading.extract.carriers import names_a_carrier
 from mailbot.reading.extraction import Extraction
 from mailbot.reading.goods import weigh
 from mailbot.reading.language.cues import Cue

@@ -14,10 +14,14 @@ from mailbot.reading.language.vocabulary import languages
 
 _HEADERS = (Cue.HEADER_FROM, Cue.HEADER_DATE, Cue.HEADER_SUBJECT, Cue.HEADER_OTHER)
 _COLON = re.compile(r"\*? ?:\*?\s*")
-_DESK_TAG = re.compile(r"\[[^\]]{1,80}] ")  # help desks write "[Shop] Re: ..."
+_DESK_TAG = re.compile(r"\[[^\]]{1,80}] ")  # help desks write "[Shop] Re: ...", and mail filters "[External] Fw: ..."
 _ADDRESS = re.compile(r"(?<![\w.+=-])[\w.+=-]{1,100}+@[\w-]+\.[\w.-]*\w")
 _TIME = re.compile(r"(?<![\d:])([01]?\d|2[0-3]):([0-5]\d)(?::\d\d)? ?([ap]\.?m)?")
 _OFFSET = re.compile(r":\d\d [+-]\d{4}")
+_ON_BEHALF = re.compile(r" (?:on behalf of|im auftrag von|de la part de|en nombre de|per conto di|namens) ", re.I)
+_REPLY_TO = re.compile(r"\W*(?:reply|antwo|repondre|respon|rispondi)")
+_DAY_FIRST_IN = {"America": False, "US": False, "Europe": True, "Australia": True}
+_WRAPPED_FROM = 35  # characters
 _LONGEST_NOTE = 40  # lines that the user may have written above the forwarded mail
 
 
@@ -36,8 +40,10 @@ class Forwarded:
             return None
         if _OFFSET.search(self.date_line.text) and (exact := _rfc_date(self.date_line.text)):
             return exact
-        in_day_first_language = all(languages()[tag.language].day_first for tag in self.date_line.find(Cue.HEADER_DATE))
-        day = dates[0].last_until(forwarded_on, in_day_first_language or None)
+        labels = self.date_line.find(Cue.HEADER_DATE, Cue.WROTE)
+        in_day_first_language = all(languages()[tag.language].day_first for tag in labels)
+        day_first = in_day_first_language or _DAY_FIRST_IN.get(zone.key.partition("/")[0])
+        day = dates[0].last_until(forwarded_on, day_first) or dates[0].last_until(forwarded_on, None)
         return datetime.combine(day, _time_of_day(self.date_line.normalized), zone) if day else None
 
 
@@ -57,7 +63,7 @@ def _time_of_day(normalized: str) -> time:
 
 
 def has_prefix(subject: Passage, cue: Cue) -> bool:
-    if cue is Cue.REPLY_PREFIX and (desk_tag := _DESK_TAG.match(subject.text)):
+    if desk_tag := _DESK_TAG.match(subject.text):
         subject = Passage(subject.text[desk_tag.end() :])
     tag = subject.starts_with(cue)
     return bool(tag and _COLON.match(subject.text, tag.end))
@@ -76,6 +82,8 @@ def find_forwarded(subject: Passage, lines: list[Line]) -> Forwarded | None:
         announced = announced or line.has(Cue.FORWARD_MARKER)
         if announced and _header(line) and (forwarded := _read_headers(subject, lines[index:])):
             return forwarded
+        if announced and line.has(Cue.WROTE) and (forwarded := _read_attribution(subject, lines[index:])):
+            return forwarded
     return None
 
 
@@ -87,21 +95,46 @@ def _header(line: Line) -> tuple[Cue, str] | None:
 
 def _read_headers(subject: Passage, lines: list[Line]) -> Forwarded | None:
     values: dict[Cue, str] = {}
-    written_date, reply_to, count = None, "", 0
-    for line in lines:
-        if not (header := _header(line)) or (header[0] in values and header[0] is not Cue.HEADER_OTHER):
+    written_date, reply_to, count, last = None, "", 0, Cue.HEADER_OTHER
+    for line, following in zip(lines, [*lines[1:], None], strict=True):
+        header = _header(line)
+        if not header and _continues(values[last], line, following):
+            values[last] += f" {line.text}"
+        elif not header or (header[0] in values and header[0] is not Cue.HEADER_OTHER):
             break
-        values[header[0]] = header[1]
+        else:
+            last, values[header[0]] = header
+            if last is Cue.HEADER_DATE:
+                written_date = line
+            elif _REPLY_TO.match(line.normalized) and (address := _ADDRESS.search(line.text)):
+                reply_to = address[0].lower()
         count += 1
-        if header[0] is Cue.HEADER_DATE:
-            written_date = line
-        elif line.normalized.startswith("reply") and (address := _ADDRESS.search(line.text)):
-            reply_to = address[0].lower()
-    if not (sender := _ADDRESS.search(values.get(Cue.HEADER_FROM, ""))):
+    name, sender = _mailbox(values.get(Cue.HEADER_FROM, ""))
+    # Outlook shows only the name of a sender that it knows. A gift note has "From:" too, but no date.
+    if not (sender or (name and written_date)):
         return None
-    name = values[Cue.HEADER_FROM][: sender.start()].removesuffix("mailto:").strip(" \t<[\"'*")
     original = values.get(Cue.HEADER_SUBJECT) or without_prefix(subject).text
-    return Forwarded(name, sender[0].lower(), reply_to, original, written_date, lines[count:])
+    return Forwarded(name, sender, reply_to, original, written_date, lines[count:])
+
+
+def _continues(value: str, line: Line, following: Line | None) -> bool:
+    """Whether a line is the rest of a long header that was wrapped."""
+    is_inside_the_block = following is not None and _header(following) is not None and not line.opens
+    return value.endswith("<") or (len(value) > _WRAPPED_FROM and is_inside_the_block)
+
+
+def _mailbox(written: str) -> tuple[str, str]:
+    written = _ON_BEHALF.split(written)[-1]
+    address = _ADDRESS.search(written)
+    name = written[: address.start() if address else None].removesuffix("mailto:").strip(" \t<[\"'*")
+    return name, address[0].lower() if address else ""
+
+
+def _read_attribution(subject: Passage, lines: list[Line]) -> Forwarded | None:
+    """Some phone apps forward under "On 2 March at 12:00, Shop <address> wrote:", as if they replied."""
+    clock = _TIME.search(lines[0].normalized)
+    name, sender = _mailbox(lines[0].text[clock.end() :].lstrip(",. ")) if clock else ("", "")
+    return Forwarded(name, sender, "", without_prefix(subject).text, lines[0], lines[1:]) if sender else None
 
 
 def above_quotation(lines: list[Line]) -> list[Line]:

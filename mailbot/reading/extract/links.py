@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mailbot.reading import limits
 from mailbot.reading.document.document import Document
 from mailbot.reading.document.layout import Line
+from mailbot.reading.extract.carriers import carriers_page
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.normalizing import collapse
 from mailbot.reading.language.passage import Passage
@@ -51,10 +52,12 @@ def _labelled_links(line: Line, above: Line | None) -> Iterator[tuple[Passage, s
 
 
 def tracking_link(document: Document, numbers: list[str]) -> str | None:
+    """The mail's own, or else the carrier's page for the number."""
     urls = document.markup.all("ParcelDelivery.trackingUrl")
     for line in document.main if numbers else ():
         urls += [link.url for link in line.links if numbers[0] in link.url or numbers[0] in link.text.replace(" ", "")]
-    return next(filter(_is_safe, urls), None) or next(_links_about(document.main, Cue.TRACK), None)
+    own = next(filter(_is_safe, urls), None) or next(_links_about(document.main, Cue.TRACK), None)
+    return own or (carriers_page(numbers[0], f"{document.sender} {document.text}") if numbers else None)
 
 
 def _is_safe(url: str) -> bool:

@@ -8,13 +8,17 @@ from datetime import date, timedelta
 
 from mailbot.reading.classification import Classification
 from mailbot.reading.document.document import Document
-from mailbot.reading.document.layout import Line, values_after
+from mailbot.reading.document.layout import Line
+from mailbot.reading.extract.labels import values_of
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.dates import WrittenDate, find_dates, relative_day
+from mailbot.reading.language.passage import Passage
 
 _LONGEST_AGO = timedelta(days=300)
 _LONGEST_AGO_IN_SHORT = timedelta(days=45)  # further back, "3/4" is rather a size
-_AFTER_THE_ID = re.compile(r"[\w-]*\d[\w-]*\]?[ \t](?:\(|[·|•–—-] )?$")
+_AFTER_THE_ID = re.compile(r"[\w-]*\d[\w-]*\]?(?:,? |\t)(?:\(|[·|•–—/-] |on )?$")
+_TIME_FIRST = re.compile(r"\d\d?:\d\d(?::\d\d)? ?(?:[ap]\.?m\.?)?(?: [a-z]{2,4}\b)?")
+_OTHER_DAYS = {Cue.HEDGE, Cue.IN_TRANSIT, Cue.DELIVERY_DATE, Cue.SHIP_DATE, Cue.EXPECTED_DATE}
 _MONTH_FIRST_ENDINGS = ("com", "us", "net", "org", "co", "io", "shop", "store", "example", "ca")
 
 
@@ -31,6 +35,10 @@ def writes_day_first(document: Document, domain: str, currency: str | None) -> b
     return None if currency in (None, "CAD") else currency != "USD"
 
 
+def _follows_its_label(value: Passage, written: WrittenDate) -> bool:
+    return len(_TIME_FIRST.sub("", value.normalized[: written.start])) <= 18
+
+
 @dataclass(frozen=True)
 class Timeline:
     document: Document
@@ -40,7 +48,10 @@ class Timeline:
     def ordered(self, lines: list[Line], *, is_confirmation: bool) -> date | None:
         days = [*self._labelled([*lines, self.document.headline], Cue.ORDER_DATE), *self._beside_the_id(lines)]
         with suppress(ValueError):
-            days.append(date.fromisoformat((self.document.markup.first("Order.orderDate") or "")[:10]))
+            marked_up = date.fromisoformat((self.document.markup.first("Order.orderDate") or "")[:10])
+            # It settles what 04/03 means. Against other days the text wins: markup may count in another zone.
+            is_swapped = bool(days) and (days[0].day, days[0].month) == (marked_up.month, marked_up.day)
+            days.insert(0 if is_swapped else len(days), marked_up)
         if is_confirmation:
             days += [*self._labelled(lines, Cue.PLAIN_DATE), self.document.sent_on]
         return next(filter(self._is_recent, days), None)
@@ -67,10 +78,14 @@ class Timeline:
         for index, line in enumerate(lines):
             for label in line.longest(cue):
                 # Neither an estimate, nor the purchase period of a return policy.
-                if line.just_before(label.start, Cue.HEDGE, reach=12) or (line.has(Cue.RETURN) and line.has(Cue.UNTIL)):
+                if line.just_before(label.start, Cue.HEDGE, Cue.EXPECTED_DATE, reach=12):
                     continue
-                for value in values_after(lines, index, label.end):
-                    dates = [written for written in find_dates(value) if written.start <= 18]
+                if line.has(Cue.RETURN) and line.has(Cue.UNTIL):
+                    continue
+                for value in values_of(lines, index, label.end):
+                    dates = [written for written in find_dates(value) if _follows_its_label(value, written)]
+                    if value.cut(0, dates[0].start if dates else 14).has(*_OTHER_DAYS - {cue}):
+                        continue
                     day = self._past(dates[0]) if dates else relative_day(value.cut(0, 14), self.document.sent_on)
                     if day and self._is_recent(day) and (dates or cue is not Cue.PLAIN_DATE):
                         yield day

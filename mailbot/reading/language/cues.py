@@ -131,6 +131,7 @@ class Cue(StrEnum):
     ORDER_DATE = auto()
     SHIP_DATE = auto()
     DELIVERY_DATE = auto()
+    EXPECTED_DATE = auto()  # before a day that is only planned
     PLAIN_DATE = auto()
     TODAY = auto()
     YESTERDAY = auto()

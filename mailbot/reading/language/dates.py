@@ -66,13 +66,13 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     forms = (
         r"(?P<y1>(?:19|20)\d\d)[-/.](?P<m1>\d\d?)[-/.](?P<d1>\d\d?)(?![\d-])",
         r"(?P<d2>\d\d?)(?P<mark>[-/.]) ?(?P<m2>\d\d?)(?P=mark) ?(?P<y2>(?:19|20)?\d\d)(?![\d-]|[./]\d)",
-        rf"(?P<d3>\d\d?){ordinal}[.°]?[ -]?{filler}(?P<m3>{month})(?![a-z])(?:\.?,?[ -]?{filler}(?P<y3>{year}))?",
-        rf"(?P<m4>{month})\.? ?(?P<d4>\d\d?){ordinal}(?![\w:]|\.? ?{filler}{month}\b)(?:,? ?(?P<y4>{year}))?",
+        rf"(?P<d3>\d\d?){ordinal}[.°]?[ /-]?{filler}(?P<m3>{month})(?![a-z])(?:\.?,?[ /-]?{filler}(?P<y3>{year}))?",
+        rf"(?P<m4>{month})\.?[ -]?(?P<d4>\d\d?){ordinal}(?![\w:]|\.? ?{filler}{month}\b)(?:,?[ -]?(?P<y4>{year}))?",
         r"(?P<d5>\d\d?)(?:/(?P<m5>\d\d?)(?![\w/])|\.(?P<m6>\d\d?)\.(?!\d))",
     )
     return (
         # The look-ahead spares most words the long list of months.
-        re.compile(rf"(?<![\w$€£#/])(?<!\d[.,-])(?=\d|[a-z]{{3,10}}+\.? ?\d)(?:{'|'.join(forms)})"),
+        re.compile(rf"(?<![\w$€£#/])(?<!\d[.,-])(?=\d|[a-z]{{3,10}}+\.?[ -]?\d)(?:{'|'.join(forms)})"),
         re.compile(rf"\b({weekday})\.?,? {filler}$"),
         re.compile(rf"\b{any_of({day: n for day, n in numbered('weekdays').items() if len(day) > 4})}\b"),
     )

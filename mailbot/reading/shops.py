@@ -40,9 +40,8 @@ def identify(document: Document) -> Sender:
     signs = _Signs(document, displayed_name(document), domain_of(unrelayed("", document.reply_to)))
     sender, replies_to = Sender(kind, domain, signs.name), signs.replies_to
     answered_by = kind_of(replies_to) if likeness(signs.name, replies_to) else None
-    if (answered_by is SenderKind.CARRIER and kind is not SenderKind.FREE_MAIL) or (
-        answered_by is SenderKind.SHOP and kind is SenderKind.CARRIER
-    ):
+    is_a_carriers = answered_by is SenderKind.CARRIER and kind is not SenderKind.FREE_MAIL
+    if answered_by and (is_a_carriers or (answered_by is SenderKind.SHOP and kind is SenderKind.CARRIER)):
         sender = Sender(answered_by, replies_to, signs.name)
     elif kind is SenderKind.PLATFORM:
         sender = _behind_a_platform(signs, domain)
@@ -81,8 +80,9 @@ class _Signs:
         ):
             scores.update({domain: points for domain in domains if domain and kind_of(domain) is SenderKind.SHOP})
         for domain in scores:
-            scores[domain] += _FOR_THE_NAME[max(likeness(self.name, domain), likeness(seller, domain))]
-            scores[domain] += _SIGNS_IT * bool(domain in behind_the_name or self.signature(domain))
+            signature = self.signature(domain)
+            scores[domain] += _FOR_THE_NAME[max(likeness(self.name or signature, domain), likeness(seller, domain))]
+            scores[domain] += _SIGNS_IT * bool(domain in behind_the_name or signature)
         return dict(scores.most_common())
 
     @cached_property

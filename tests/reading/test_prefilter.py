@@ -58,7 +58,7 @@ def test_an_adverts_subject_is_left_to_a_narrower_search():
 def is_fetched(raw):
     block = raw.replace(b"\r\n", b"\n").partition(b"\n\n")[0]
     mail = mime.parse(raw)
-    text = f"{mail.subject} {mail.plain} {mail.html}".lower()
+    text = f"{mail.subject} {mail.plain} {mail.html} {mail.attached_mails}".lower()
     words = receipt_words() if sounds_like_an_advert(block) else search_words()
     return worth_fetching(block) or (not ruled_out(block) and any(word in text for word in words))
 
@@ -72,4 +72,4 @@ def test_all_labelled_mail_that_the_reader_takes_is_fetched():
         box.close()
     assert len(raws) > 100
     lost = [raw for raw in raws if not is_fetched(raw) and read(raw).outcome is not Outcome.IGNORED]
-    assert [mime.parse(raw).subject for raw in lost] == []
+    assert not [mime.parse(raw).subject for raw in lost]

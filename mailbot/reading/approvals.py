@@ -12,10 +12,16 @@ _SAYS_LITTLE = {Cue.THANKED, Cue.BILLED}
 
 
 def is_an_unspoken_approval(document: Document, classification: Classification) -> bool:
-    if not _leaves_room(document, classification) or Cue.RETURN_REFUSED in document.cues:
+    if Cue.RETURN_REFUSED in document.cues:
         return False
     said = _said_outright(document)
     cues = {cue for sentence in said for cue in sentence.cues}
+    # What is still to be sent has not come back, and a delivery that a grant recalls is no news.
+    may_be_open = classification.cue is Cue.RETURN_RECEIVED or (Cue.RETURN_GRANTED in cues and not classification.in_subject)
+    if may_be_open and any(sentence.has(Cue.SEND_IT) and _names_a_last_day(sentence) for sentence in said):
+        return True
+    if not _leaves_room(document, classification):
+        return False
     if document.is_reply:
         return _grants_the_request(said, cues)
     is_priced = end_of_totals(document) is not None
@@ -64,14 +70,14 @@ def _grants_the_request(said: list[Passage], cues: set[Cue]) -> bool:
 
 
 def _names_a_last_day(sentence: Passage) -> bool:
-    if not sentence.has(Cue.UNTIL, Cue.DEADLINE) or sentence.has(Cue.DELIVERY_TIMING) > sentence.has(Cue.SEND_IT):
-        return False
-    return bool(find_dates(sentence))
+    is_an_estimate = sentence.has(Cue.DELIVERY_TIMING) and not sentence.has(Cue.SEND_IT)
+    return sentence.has(Cue.UNTIL, Cue.DEADLINE) and not is_an_estimate and bool(find_dates(sentence))
 
 
 def _opens_with_a_return(document: Document) -> bool:
     in_subject = document.headline.find(Cue.RETURN, unless=(Cue.NOT_NEWS, Cue.LOOKALIKE, Cue.DEADLINE, Cue.UNTIL))
-    return bool(in_subject) or any(line.find(Cue.RETURN_WORD, unless=(Cue.NOT_NEWS,)) for line in document.main[:4])
+    in_body = any(line.find(Cue.RETURN_WORD, unless=(Cue.NOT_NEWS, Cue.LOOKALIKE)) for line in document.main[:4])
+    return bool(in_subject or in_body) and Cue.EXTENDED not in document.cues
 
 
 def _sends_a_label(document: Document) -> bool:

@@ -14,6 +14,7 @@ _OPENINGS = (Cue.THANKED, Cue.BILLED)
 _CONFIRMING = (*_OPENINGS, Cue.CONFIRMED)
 _UNDOINGS = (Cue.CANCELLED, Cue.REFUNDED, Cue.RETURN_RECEIVED)
 _TOP_LINES = 12
+_REACH_OF_A_DATE = 12
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Classification:
 def classify(document: Document, *, has_tracking: bool, has_order_id: bool) -> Classification:
     subject = [] if document.is_reply else subject_statements(document.headline)
     body = _without_loose_steps(_without_small_print(document, subject))
+    subject, body = ([each for each in said if not _lies_ahead(each, document)] for said in (subject, body))
     if document.is_reply:
         body = [statement for statement in body if not _only_recalls(statement, document)]
     cue = _corrected(_leading(document, subject, body), document, subject, body, has_tracking)
@@ -71,6 +73,16 @@ def _cannot_be_supplied(document: Document, cue: Cue | None, subject: list[State
         return False
     opening = [document.headline, *([] if subject else document.main[:_TOP_LINES])]
     return Cue.NOTHING_OWED in document.cues and any(asserts(line, Cue.UNFULFILLED) for line in opening)
+
+
+def _lies_ahead(statement: Statement, document: Document) -> bool:
+    """ "Delivered on Friday 6 March" is a promise until that day."""
+    if statement.cue is not Cue.DELIVERED:
+        return False
+    dates = (each for each in find_dates(statement.sentence) if 0 <= each.start - statement.tag.end <= _REACH_OF_A_DATE)
+    days = (each.nearest(document.sent_on, None) for each in dates if not each.may_swap)
+    # The shop's calendar may be a day ahead of the user's.
+    return any(day and (day - document.sent_on).days > 1 for day in days)
 
 
 def _only_recalls(statement: Statement, document: Document) -> bool:

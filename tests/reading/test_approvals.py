@@ -94,6 +94,8 @@ PERSON = "Maria <maria@aldergoods.example>"
         ("Re: boots, order 48213", "That's fine. Please get them to us by 16 March and I'll sort the rest."),
         ("Re: Bestellung 48213", "Kein Problem. Schicken Sie die Stiefel bitte bis zum 16. März an uns."),
         ("Label created", "Order 48213\nUPS 1Z999AA10123456784\nPrint the label and drop it off by March 16."),
+        ("Thanks for returning with us", "Order 48213\nTake your parcel to the post office by March 16."),
+        ("Good to go", "Order 48213 was delivered. We approved your request. Send the boots to us by March 16."),
         ("Next steps", "Order 48213\nBox it up and take it to any UPS Store by March 16."),
         ("Collection confirmed", "Order 48213\nPlease have the chair packed by March 16."),
         (

@@ -183,11 +183,15 @@ def test_a_parcel_that_the_buyer_does_not_have_is_not_delivered(subject, text):
         ("Good news", "Your cancellation request has been approved.", "cancellation"),
         ("Order canceled", "Paid by e-gift card? Your statement shows it. Your membership is safe.", "cancellation"),
         ("One item has sold out", "Would you like to wait, or have a refund?", "confirmation"),
+        ("Your order update", "Thanks for your order. Sadly we must cancel the following item.", "cancellation"),
+        ("Thanks for your order", "Delivered on or before Friday", "confirmation"),
+        ("Thanks for your order", "Delivered on Friday 6 March", "confirmation"),
+        ("We got it", "Keep an eye out for your shipping confirmation.", "confirmation"),
         ("Order confirmed", "If an item is out of stock, you will not be charged.", "confirmation"),
         ("Cancellation unsuccessful", "It was too late to stop it.", "confirmation"),
     ],
 )
-def test_a_cancellation_is_told_from_talk_of_one(subject, text, kind):
+def test_news_is_told_from_talk_of_it(subject, text, kind):
     assert reading_of(subject, f"{text}\nOrder #48213\nWool jacket x 1  $120.00\nTotal: $120.00").facts.type == kind
 
 

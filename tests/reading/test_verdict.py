@@ -64,6 +64,8 @@ def test_adverts_do_not_lose_a_parcel():
         ("SumUp <no-reply@sumup.co.uk>", "Receipt from Alder", "Receipt no. 48213\nCandle  £9.00\nTotal  £9.00"),
         ("pay@tillo.example", "Your receipt", "Order #4821\nCustom Amount  $18.00\nTotal  $18.00"),
         ("play@apps.example", "Your Google Play order receipt", "Order number: GPA.3312-4\nGems  $4.99\nTotal  $4.99"),
+        ("pay@tillo.example", "Your receipt", "Receipt no. 4821\nSkin fade  £22.00\nTotal  £22.00\nOrder status"),
+        ("hi@games.example", "Thanks for your purchase", "Added to your library:\nIron Lantern  $9.00\nTotal  $9.00"),
         ("bills@nimbus.example", "Order 48213 confirmed", "Cloud storage 2 TB  $9.99\nTotal  $9.99"),
         (
             "hi@boxes.example",

@@ -17,7 +17,9 @@ def is_an_unspoken_approval(document: Document, classification: Classification) 
     said = _said_outright(document)
     cues = {cue for sentence in said for cue in sentence.cues}
     # What is still to be sent has not come back, and a delivery that a grant recalls is no news.
-    may_be_open = classification.cue is Cue.RETURN_RECEIVED or (Cue.RETURN_GRANTED in cues and not classification.in_subject)
+    may_be_open = classification.cue is Cue.RETURN_RECEIVED or (
+        Cue.RETURN_GRANTED in cues and not classification.in_subject
+    )
     if may_be_open and any(sentence.has(Cue.SEND_IT) and _names_a_last_day(sentence) for sentence in said):
         return True
     if not _leaves_room(document, classification):

@@ -46,8 +46,7 @@ def weigh(document: Document, items: list[Passage], *, has_tracking: bool, has_p
     of_goods = (
         3 * names_a_product
         + 2 * has_policy
-        + 2 * has_tracking
-        + 2 * (posted and end is not None)
+        + 2 * (has_tracking or (posted and end is not None))
         + (posted or Cue.SENT_BY_POST in document.cues or _names_a_carrier(document))
         + (Cue.ITEM_DETAIL in document.cues)
     )
@@ -62,6 +61,8 @@ def weigh(document: Document, items: list[Passage], *, has_tracking: bool, has_p
         # What is posted in a size is worn, though its colour be wine or salmon.
         is_worn = posted and Cue.CLOTHING_SIZE in document.cues
         against += 5 if (not goods or others > 2) and not is_worn else 2
+    if not posted and any(line.has(Cue.SENT_AS_DATA) for line in lines[:end]):
+        against += 4  # a game or a book may be named after any product
     if any(kind.endswith(_NOT_GOODS_MARKUP) for kind in document.markup.types):
         against += 6
     return Signs(of_goods, against)

@@ -179,9 +179,15 @@ def _not_goods(found: Extraction, notices: tuple[Notice, ...]) -> Verdict | None
         let_pass = max(signs.of_goods, follows_an_order or any(each.is_the_orders for each in found.order_ids))
     if signs.against > let_pass:
         return _ignored("It is not about goods that can be sent back.", is_doubtful=signs.is_close)
-    if not signs.of_goods and kind is MailType.CONFIRMATION and Cue.ORDER not in found.document.cues:
+    is_bare = not signs.of_goods and not any(each.is_the_orders for each in found.order_ids)
+    if is_bare and kind is MailType.CONFIRMATION and not _speaks_of_an_order(found.document):
         return _ignored("It is a receipt with no sign of goods in it.", is_doubtful=True)
     return None
+
+
+def _speaks_of_an_order(document: Document) -> bool:
+    """The "Order status" of a menu at the bottom does not count."""
+    return any(line.has(Cue.ORDER) for line in [document.headline, *document.main[: end_of_totals(document)]])
 
 
 def _shops_mail(found: Extraction, notices: tuple[Notice, ...], has_key: bool) -> Verdict:

@@ -32,6 +32,7 @@ def marked_up(**order):
         ("Your order number for this purchase is 48213.", "48213"),
         ("Membership number: 111904482731<br>PO number: 77001<br>Order number: 48213", "48213"),
         (table(["Order number<br>48213", "View order"]), "48213"),
+        (table(["Thanks for shopping with us.", "Order #<br>VB1-48213"]), "VB1-48213"),
         (table(["Customer number:<br>Order number:", "991204<br>48213"]), "48213"),
         (table(["Order number:<br>Order date:", "48213<br>March 1, 2026"]), "48213"),
         ("113-2114175-0259464", "113-2114175-0259464"),
@@ -52,6 +53,11 @@ def test_an_order_id_as_shops_write_it(html, order_id):
 @pytest.mark.parametrize("subject", ["Your purchase from Alder (2041875)", "Your order is on its way - 2041875"])
 def test_an_order_id_with_no_label_in_the_subject(subject):
     assert shipped("", subject).order_id == "2041875"
+
+
+def test_a_confirmation_number_is_an_orders_id_even_beside_an_advert():
+    text = "Your confirmation number is 55120983.\n\nAtlas x 1  $8.95\nTotal: $8.95\n\nGet 20% off your next visit!"
+    assert notice_of("Your Alder Goods order", text).order_id == "55120983"
 
 
 @pytest.mark.parametrize(
@@ -108,6 +114,7 @@ def test_the_carriers_page_stands_in_for_a_link_only_when_the_carrier_is_certain
     ("html", "day"),
     [
         (table(["Order number:<br>Order date:", "48213<br>February 27, 2026"]), "2026-02-27"),
+        (table(["Hello Sam", "Order date<br>February 27, 2026"]), "2026-02-27"),
         ("Order time: 10:15:02 AM PST on Feb-27-2026", "2026-02-27"),
         ("Order #48213 on 27/Feb/2026", "2026-02-27"),
         ("Thanks for your order on February 27.", "2026-02-27"),

@@ -68,9 +68,10 @@ def _values(lines: list[Line], index: int, label: Tag) -> list[str]:
         is_in_prose = len(lines[index].sentences[-1].text) > LONGEST_LABEL
         if value := id_at(passage, start, is_numbered=is_numbered and not (is_below and is_in_prose)):
             return [value, *_listed_after(passage, start + len(value), value)]
-    if label.cue is not Cue.ORDER_NUMBER:
+    rest = lines[index].cut(label.end)
+    if not (label.cue is Cue.ORDER_NUMBER or (label.cue is Cue.ORDER and _skip_lead_in(rest)[1])):
         return []
-    value = _after_an_aside(lines[index].cut(label.end).sentences) or _further_down(lines, index)
+    value = (label.cue is Cue.ORDER_NUMBER and _after_an_aside(rest.sentences)) or _further_down(lines, index)
     return [value] if value else []
 
 
@@ -92,9 +93,11 @@ def _after_an_aside(sentences: list[Passage]) -> str | None:
 
 def _further_down(lines: list[Line], index: int) -> str | None:
     """A button or another column's heading can come between the label and its value."""
-    if lines[index].has_digit or not any(cell.is_only(Cue.ORDER_NUMBER, Cue.PROSE) for cell in lines[index].cells):
+    if not any(
+        cell.is_only(Cue.ORDER_NUMBER, Cue.ORDER, Cue.PROSE) and not cell.has_digit for cell in lines[index].cells
+    ):
         return None
-    for line in [lines[index], *lines[index + 1 : index + 4]]:
+    for line in lines[index : index + 4]:
         if len(line.text) > 2 * LONGEST_LABEL or line.has(*_OTHERS, Cue.ADDRESS_HEADING, Cue.PRODUCT):
             break
         if line.has_digit and (value := _whole_line(line, is_numbered=False)):

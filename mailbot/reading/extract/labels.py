@@ -19,6 +19,11 @@ def values_of(lines: list[Line], index: int, label_end: int) -> Iterator[Passage
     if (place := stacked_value(lines, index)) is not None:
         yield lines[place]
     yield from values_after(lines, index, label_end)
+    # Of two cells side by side, only the label's has a second line.
+    line, below = lines[index], lines[index + 1 : index + 2]
+    ends_the_row = len(line.cells) > 1 and not any(map(str.isalnum, line.normalized[label_end:]))
+    if ends_the_row and not line.has(Cue.STEP):
+        yield from (each for each in below if len(each.cells) == 1)
 
 
 def stacked_value(lines: list[Line], index: int) -> int | None:

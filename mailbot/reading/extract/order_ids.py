@@ -8,6 +8,7 @@ from functools import cache
 from mailbot.reading.destinations import addresses_in
 from mailbot.reading.document.document import Document
 from mailbot.reading.document.layout import Line
+from mailbot.reading.extract.carriers import has_a_known_shape
 from mailbot.reading.extract.labelled_ids import id_at, labelled_ids
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.senders import known
@@ -48,7 +49,7 @@ def find_order_ids(document: Document) -> list[OrderId]:
         _by_shape(document)
         or _in_small_print(document)
         or _after_hash(document)
-        or written[:1]
+        or _stand_in(written, document)
         or _bare_in_subject(document)
         or _in_links(document)
     )
@@ -89,6 +90,12 @@ def _without_list_numbers(found: list[OrderId], subject: str) -> list[OrderId]:
 @cache
 def _shapes() -> re.Pattern[str]:
     return re.compile(rf"(?<![\w-])(?:{'|'.join(known()['orders']['shapes'])})(?![\w-])", re.ASCII)
+
+
+def _stand_in(written: list[OrderId], document: Document) -> list[OrderId]:
+    """A confirmation number is the order's own where the subject speaks of an order."""
+    is_the_orders = document.headline.has(Cue.ORDER)
+    return [replace(each, is_the_orders=is_the_orders and not has_a_known_shape(each.value)) for each in written[:1]]
 
 
 def _by_shape(document: Document) -> list[OrderId]:

@@ -61,8 +61,8 @@ def weigh(document: Document, items: list[Passage], *, has_tracking: bool, has_p
         # What is posted in a size is worn, though its colour be wine or salmon.
         is_worn = posted and Cue.CLOTHING_SIZE in document.cues
         against += 5 if (not goods or others > 2) and not is_worn else 2
-    if not posted and any(line.has(Cue.SENT_AS_DATA) for line in lines[:end]):
-        against += 4  # a game or a book may be named after any product
+    if not posted and any(line.has(Cue.NO_PARCEL) for line in lines[:end]):
+        against += 4  # a game or a dish may be named after any product
     if any(kind.endswith(_NOT_GOODS_MARKUP) for kind in document.markup.types):
         against += 6
     return Signs(of_goods, against)

@@ -113,7 +113,8 @@ def _in_another_language(found: Extraction) -> Verdict | None:
 
 def _not_about_an_order(found: Extraction, has_key: bool) -> Verdict | None:
     document, classification = found.document, found.classification
-    has_own_key = has_key and (bool(found.tracked) or any(each.is_the_orders for each in found.order_ids))
+    end = end_of_totals(document)
+    has_own_key = has_key and bool(found.tracked or end or any(each.is_the_orders for each in found.order_ids))
     is_vague = classification.cue in (None, Cue.THANKED)
     has_total = not document.cues.isdisjoint((Cue.TOTAL, Cue.GRAND_TOTAL))
     confirms = has_total and any(statement.cue in (Cue.CONFIRMED, Cue.THANKED) for statement in classification.in_body)
@@ -122,6 +123,8 @@ def _not_about_an_order(found: Extraction, has_key: bool) -> Verdict | None:
         return None
     for cue, reason in _NOT_ABOUT_AN_ORDER.items():
         in_subject, anywhere = document.headline.has(cue), cue in document.cues
+        if cue is not Cue.CART and document.headline.has(Cue.ORDER):
+            anywhere = any(line.has(cue) for line in document.main[:end])
         if cue is Cue.SURVEY:
             applies = _is_a_survey(found, has_own_key, confirms)
         elif has_own_key:

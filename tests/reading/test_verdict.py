@@ -47,6 +47,11 @@ def test_prices_and_an_address_need_no_total():
     assert reading_of("Great taste, Sam", text).outcome is Outcome.ORDER
 
 
+def test_an_advert_under_the_total_does_not_make_a_promotion():
+    text = "Your confirmation number is 55120983.\nThe Larkin x 1  $8.00\nTotal: $8.00\nGet 20% off your next order."
+    assert reading_of("Your Alder order", text).outcome is Outcome.ORDER
+
+
 def test_a_colour_is_no_food():
     text = ORDER.replace("The Larkin x 1  $120.00", "The Larkin, Wine x 1  $120.00\nSize: M")
     assert reading_of("Order #48213 confirmed", text).outcome is Outcome.ORDER
@@ -66,6 +71,8 @@ def test_adverts_do_not_lose_a_parcel():
         ("play@apps.example", "Your Google Play order receipt", "Order number: GPA.3312-4\nGems  $4.99\nTotal  $4.99"),
         ("pay@tillo.example", "Your receipt", "Receipt no. 4821\nSkin fade  £22.00\nTotal  £22.00\nOrder status"),
         ("hi@games.example", "Thanks for your purchase", "Added to your library:\nIron Lantern  $9.00\nTotal  $9.00"),
+        ("hi@dart.example", "Order confirmed", "Order #4821\nPad See Ew x 1  $13.00\nDriver tip  $5.00\nTotal  $18.00"),
+        ("info@zug.example", "Ihr Fahrkartenkauf", "Auftragsnummer: 48213\nSparpreis  39,90 €\nGesamtpreis  39,90 €"),
         ("bills@nimbus.example", "Order 48213 confirmed", "Cloud storage 2 TB  $9.99\nTotal  $9.99"),
         (
             "hi@boxes.example",

@@ -93,7 +93,7 @@ class Cue(StrEnum):
     ELECTRONIC = auto()
     SENT_BY_POST = auto()
     POSTED = auto()  # surer than that: not said of a meal or of groceries
-    SENT_AS_DATA = auto()  # "added to your library"
+    NO_PARCEL = auto()  # "added to your library", "driver tip": it came some other way
     CLOTHING_SIZE = auto()
     FOREIGN_PURCHASE = auto()  # "order" in a language that is not read
 

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from mailbot.reading.language.cues import Cue
@@ -15,7 +16,7 @@ from mailbot.reading.language.normalizing import LETTER
 from mailbot.reading.language.phrases import Phrase
 from mailbot.reading.language.vocabulary import languages, phrases
 
-_WORD_OR_BREAK = re.compile(rf"{LETTER}{{1,40}}|[\n\t]")
+_WORD_OR_BREAK = re.compile(rf"({LETTER}{{1,40}}|[\n\t])")
 _REST_OF_AN_ID = re.compile(r"-?\d{3}")  # the "LL" of LL884120 is no "will"
 _SHORT_WORD = 4
 
@@ -30,11 +31,10 @@ class Tag(NamedTuple):
 
 
 class _Word(NamedTuple):
-    """The phrases that can start with a word, and the languages in which it is common."""
+    """The phrases that can start with a word."""
 
     whatever_follows: list[Phrase]
     by_next_word: dict[str, list[Phrase]]
-    common_in: list[str]
 
 
 class Tagger:
@@ -46,26 +46,26 @@ class Tagger:
 
     def find(self, normalized: str) -> list[Tag]:
         tags = []
-        votes: list[str] = []
-        words = _WORD_OR_BREAK.findall(normalized)
-        present, end = set(words), 0
-        for previous, word, following in zip(["\n", *words], words, [*words[1:], ""], strict=False):
-            end = normalized.find(word, end) + len(word)
-            whatever_follows, by_next_word, common_in = self._look_up(word)
-            votes += common_in
-            for phrase in by_next_word.get(following, whatever_follows):
-                if phrase.must_lead and previous not in "\n\t":
+        parts = _WORD_OR_BREAK.split(normalized)
+        words, offsets = parts[1::2], list(accumulate(map(len, parts)))
+        present, padded = set(words), ["\n", *words, ""]
+        for place, starting in enumerate(map(self._look_up, words)):
+            if not starting:
+                continue
+            for phrase in starting.by_next_word.get(padded[place + 2], starting.whatever_follows):
+                if phrase.must_lead and padded[place] not in "\n\t":
                     continue
+                start, end = offsets[2 * place], offsets[2 * place + 1]
                 if phrase.is_one_word:
-                    if len(word) >= _SHORT_WORD or not _REST_OF_AN_ID.match(normalized, end):
-                        tags.append(Tag(end - len(word), end, phrase.cue, phrase.language))
+                    if end - start >= _SHORT_WORD or not _REST_OF_AN_ID.match(normalized, end):
+                        tags.append(Tag(start, end, phrase.cue, phrase.language))
                 elif phrase.late_words and present.isdisjoint(phrase.late_words):
                     continue
-                elif match := phrase.pattern.match(normalized, end - len(word)):
-                    tags.append(Tag(match.start(), match.end(), phrase.cue, phrase.language))
-        return _without_false_friends(tags, votes) if tags and votes else tags
+                elif match := phrase.pattern.match(normalized, start):
+                    tags.append(Tag(start, match.end(), phrase.cue, phrase.language))
+        return _without_false_friends(tags, words) if tags else tags
 
-    def _starting_with(self, word: str) -> _Word:
+    def _starting_with(self, word: str) -> _Word | None:
         cuts, index = range(1, len(word) + 1), _by_first_word()
         keys = [word, *(word[:cut] + "*" for cut in cuts), *("*" + word[-cut:] for cut in cuts)]
         whatever_follows, by_next_word = [], defaultdict(list)
@@ -75,11 +75,8 @@ class Tagger:
                 whatever_follows.append(phrase)
             for second in seconds or ():
                 by_next_word[second].append(phrase)
-        return _Word(
-            whatever_follows,
-            {second: whatever_follows + own for second, own in by_next_word.items()},
-            [code for code, language in languages().items() if word in language.common_words],
-        )
+        with_the_rest = {second: whatever_follows + own for second, own in by_next_word.items()}
+        return _Word(whatever_follows, with_the_rest) if starting else None
 
 
 find_tags = Tagger(Cue).find
@@ -94,7 +91,21 @@ def _by_first_word() -> dict[str, list[Phrase]]:
     return dict(index)
 
 
-def _without_false_friends(tags: list[Tag], votes: list[str]) -> list[Tag]:
+@cache
+def _common_in() -> dict[str, list[str]]:
+    """The languages in which each word is common."""
+    index = defaultdict(list)
+    for code, language in languages().items():
+        for word in language.common_words:
+            index[word].append(code)
+    return dict(index)
+
+
+def _without_false_friends(tags: list[Tag], words: list[str]) -> list[Tag]:
     """A short word counts only in the text's own language: "of" is Dutch for "or"."""
-    most = max(map(votes.count, set(votes)))
-    return [tag for tag in tags if tag.end - tag.start > _SHORT_WORD or votes.count(tag.language) == most]
+    votes = list(chain.from_iterable(filter(None, map(_common_in().get, words))))
+    if not votes:
+        return tags
+    counts = {code: votes.count(code) for code in set(votes)}
+    most = max(counts.values())
+    return [tag for tag in tags if tag.end - tag.start > _SHORT_WORD or counts.get(tag.language) == most]

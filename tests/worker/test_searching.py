@@ -35,7 +35,7 @@ LONG_AGO = datetime.now(UTC) - timedelta(200)
 
 def wordless(order_id):
     """A purchase with none of the words that are searched for."""
-    text = f"Order {order_id} is confirmed.\n\nWool jacket x 1  $120.00\nTotal: $120.00\n"
+    text = f"Order {order_id} is confirmed.\n\nWool jacket x 1  $120.00\nAmount paid: $120.00\n"
     return mail("Good choice, Sam", text, on=day(-2))
 
 

@@ -6,7 +6,7 @@ from mailbot.domain.reading import Facts, MailType, Outcome, Reading
 from mailbot.llm.checking import Proven, check
 from mailbot.llm.questions import ModelAnswer, Question
 from mailbot.reading.document.document import Document
-from mailbot.reading.extract.totals import currency_of
+from mailbot.reading.extract.currency import currency_of
 from mailbot.reading.reader import Examination
 
 _STARTS_AN_ORDER = (MailType.CONFIRMATION, MailType.SHIPPING, MailType.DELIVERY)

@@ -1,6 +1,6 @@
-"""The fields found in one letter, and its division into a section for each order."""
+"""The fields found in one mail, and its division into a section for each order."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from mailbot.reading import limits
@@ -8,10 +8,9 @@ from mailbot.reading.approvals import is_an_unspoken_approval
 from mailbot.reading.classification import Classification, classify
 from mailbot.reading.document.document import Document
 from mailbot.reading.document.layout import Line
+from mailbot.reading.document.markup import Markup
 from mailbot.reading.document.quotation import without_the_question
-from mailbot.reading.extract import totals
-from mailbot.reading.extract.item_lines import LONGEST_NAME
-from mailbot.reading.extract.items import Item, find_items
+from mailbot.reading.extract.currency import currency_of
 from mailbot.reading.extract.named_items import items_in_prose
 from mailbot.reading.extract.order_ids import SUBJECT, OrderId, find_order_ids
 from mailbot.reading.extract.timeline import Timeline, writes_day_first
@@ -19,6 +18,8 @@ from mailbot.reading.extract.tracking import Tracked, find_tracking
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.policy.stated import StatedPolicy, read_policy
+from mailbot.reading.purchase.items import Item
+from mailbot.reading.purchase.resolver import Purchase, resolve
 from mailbot.reading.senders import Sender, SenderKind, known
 
 
@@ -29,15 +30,20 @@ class Section:
     order_id: str | None
     lines: list[Line]
     tracked: list[Tracked]
+    markup: Markup = field(default_factory=Markup)  # only of a mail's one order
 
     @cached_property
+    def purchase(self) -> Purchase:
+        return resolve(self.lines, self.markup)
+
+    @property
     def items(self) -> list[Item]:
-        return find_items(self.lines)
+        return self.purchase.items
 
 
 @dataclass(frozen=True)
 class Extraction:
-    """A letter's fields, each found when it is first needed."""
+    """A mail's fields, each found when it is first needed."""
 
     document: Document
     sender: Sender
@@ -75,25 +81,24 @@ class Extraction:
         """With an order's number, a total needs no words. Nor do prices and an address."""
         lines = self.document.main
         has_address = Cue.SHIPPING_ADDRESS in self.document.cues
-        return (has_address and any(line.money for line in lines)) or bool(totals.find_total(lines, or_paid=True))
+        return (has_address and any(line.money for line in lines)) or any(each.purchase.total for each in self.sections)
 
     @cached_property
     def sections(self) -> list[Section]:
         tracked = {each.number for each in self.tracked}
         ids = [each for each in self.order_ids if each.value.upper() not in tracked]
-        return _sections(self.document.main, ids, self.tracked)
+        return _sections(self.document.main, ids, self.tracked, self.document.markup)
 
     @cached_property
     def names(self) -> list[Passage]:
         """Of every item in the mail."""
         listed = [item.name for section in self.sections for item in section.items]
         listed = [name for name in listed if name.text.casefold() != self.sender.name.casefold()]
-        marked_up = [Passage(name[:LONGEST_NAME]) for name in self.document.markup.all("Product.name")]
-        return marked_up or listed or items_in_prose(self.document, self.classification, self.sender.name)
+        return listed or items_in_prose(self.document, self.classification, self.sender.name)
 
     @cached_property
     def timeline(self) -> Timeline:
-        currency = totals.currency_of(None, self.document, self.sender.domain)
+        currency = currency_of(None, self.document, self.sender.domain)
         return Timeline(
             self.document, self.classification, writes_day_first(self.document, self.sender.domain, currency)
         )
@@ -112,12 +117,12 @@ class Extraction:
         return read_policy(self.shops_lines, self.names, document.sent_on, day_first, in_approval=self.is_approval)
 
 
-def _sections(lines: list[Line], ids: list[OrderId], tracked: list[Tracked]) -> list[Section]:
+def _sections(lines: list[Line], ids: list[OrderId], tracked: list[Tracked], markup: Markup) -> list[Section]:
     """Each line belongs to the order named last above it. What stands above all of them is shared."""
     values = list(dict.fromkeys(each.value for each in ids))
     limits.enforce(len(values), limits.MAX_ORDERS, "orders in a mail")
     if len(values) < 2:
-        return [Section(next(iter(values), None), lines, tracked)]
+        return [Section(next(iter(values), None), lines, tracked, markup)]
     named: dict[int, list[str]] = {}
     for each in ids:
         named.setdefault(each.place, []).append(each.value)

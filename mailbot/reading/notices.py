@@ -7,7 +7,8 @@ from mailbot.domain.notice import Notice
 from mailbot.domain.reading import MailType
 from mailbot.reading.classification import Classification
 from mailbot.reading.document.layout import Line
-from mailbot.reading.extract import links, sale, totals
+from mailbot.reading.extract import links, sale
+from mailbot.reading.extract.currency import currency_of
 from mailbot.reading.extract.order_ids import SUBJECT
 from mailbot.reading.extract.support import support_address
 from mailbot.reading.extract.timeline import Timeline
@@ -15,9 +16,11 @@ from mailbot.reading.extract.tracking import Tracked
 from mailbot.reading.extraction import Extraction, Section
 from mailbot.reading.goods import is_not_goods
 from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.money import WrittenMoney, find_money
 from mailbot.reading.language.passage import Passage
-from mailbot.reading.policy.final_sale import every_item_marked
+from mailbot.reading.policy.final_sale import mark_on
 from mailbot.reading.policy.windows import applicable
+from mailbot.reading.purchase.items import Item
 from mailbot.reading.senders import has_private_sellers
 from mailbot.reading.statements import statements
 
@@ -69,21 +72,47 @@ def _order(found: Extraction, section: Section) -> Notice:
         order_id=section.order_id,
         tracking_numbers=tuple(outbound),
         return_tracking_numbers=tuple(each.number for each in section.tracked if each.number not in outbound),
-        items=tuple(LineItem(name=name.text) for name in [name for name in names if not is_not_goods(name)] or names),
+        charges=section.purchase.charges,
         purchase_date=found.timeline.ordered(lines + document.progress, is_confirmation=kind is MailType.CONFIRMATION),
         preorder=kind is MailType.CONFIRMATION and Cue.PREORDER in document.cues,
         more_to_come=kind not in REVERSALS and Cue.MORE_TO_COME in document.cues,
         return_portal_link=links.return_link(document),
         tracking_link=None if kind in REVERSALS else links.tracking_link(document, outbound),
     )
-    notice = _with_policy(notice, found, section, names)
+    items = [item for item in section.items if item.name in names] or [Item(name) for name in names]
+    notice = _with_items(_with_policy(notice, found, section, names), items, found.policy.final_sale_quote)
     if kind in REVERSALS:
         return _with_reversal(notice, found, section)
-    total = totals.find_total(section.lines, or_paid=kind is MailType.CONFIRMATION)
-    if total := total or (totals.marked_up_total(document) if is_alone else None):
-        currency = totals.currency_of(total, document, found.sender.domain)
+    if (total := section.purchase.total) and (kind is MailType.CONFIRMATION or not section.purchase.is_only_paid):
+        currency = currency_of(total, document, found.sender.domain)
         notice = notice.model_copy(update={"amount": total.amount, "currency": currency})
     return _with_parcel_dates(notice, found.timeline, lines)
+
+
+def _with_items(notice: Notice, found: list[Item], final_sale_quote: str | None) -> Notice:
+    """The order is final sale when the mail says so of all of it, or of each item."""
+    items = [item for item in found if not is_not_goods(item.name)] or found
+    marks = [mark_on(item) for item in items]
+    if final_sale_quote and any(mark and (mark in final_sale_quote or final_sale_quote in mark) for mark in marks):
+        final_sale_quote = None  # "This item cannot be returned", under one of them
+    rows = tuple(
+        LineItem(
+            name=item.name.text,
+            variant=item.variant,
+            quantity=item.quantity,
+            amount=item.amount,
+            final_sale=bool(mark or final_sale_quote),
+        )
+        for item, mark in zip(items, marks, strict=True)
+    )
+    quote = final_sale_quote or (marks[0] if marks and all(marks) else None)
+    return notice.model_copy(update={"items": rows, "final_sale_quote": quote})
+
+
+def _refund(section: Section, classification: Classification) -> WrittenMoney | None:
+    in_prose = [money for said in classification.saying(Cue.REFUNDED) for money in find_money(said.sentence)]
+    purchase = section.purchase
+    return purchase.refund or next(iter(in_prose), None) or (None if purchase.is_only_paid else purchase.total)
 
 
 def _shared_lines(found: Extraction) -> list[Line]:
@@ -120,7 +149,6 @@ def _with_policy(notice: Notice, found: Extraction, section: Section, names: lis
                 dict.fromkeys(own if own and len(found.sections) > 1 else (day for _, day in policy.last_days))
             ),
             "drop_off_windows": tuple(dict.fromkeys(policy.drop_off_windows)),
-            "final_sale_quote": policy.final_sale_quote or every_item_marked(section.items),
         }
     )
 
@@ -135,7 +163,7 @@ def _with_reversal(notice: Notice, found: Extraction, section: Section) -> Notic
     is_whole = any(
         statement.sentence.has(Cue.WHOLE) for statement in classification.in_subject + classification.in_body
     )
-    refund = totals.find_refund(section.lines, classification) if classification.saying(Cue.REFUNDED) else None
+    refund = _refund(section, classification) if classification.saying(Cue.REFUNDED) else None
     return notice.model_copy(
         update={
             "in_part": in_part,

@@ -101,9 +101,10 @@ def _body(mail: ParsedMessage) -> tuple[list[Row], Markup]:
     tree = parse_html(mail.html)
     markup = read_markup(tree) if "schema.org" in mail.html else Markup()
     rows = html_rows(tree)
-    if _is_a_stub(rows) and (_length(plain := plain_rows(mail.plain)) > _length(rows) * 1.5 or not rows):
+    if _is_a_stub(rows) and _length(plain := plain_rows(mail.plain)) > _length(rows) * 1.5:
         return plain, markup
-    return rows, markup
+    # What seems hidden may be shown by a style that is not understood here. Nobody sends a blank mail.
+    return rows or html_rows(tree, with_hidden=True) or plain_rows(mail.plain), markup
 
 
 def _is_a_stub(rows: list[Row]) -> bool:

@@ -1,4 +1,4 @@
-"""The visible rows of an HTML body."""
+"""The visible rows of an HTML body, each cell with its place."""
 
 import re
 from collections import Counter
@@ -6,21 +6,22 @@ from collections import Counter
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from mailbot.reading import limits
-from mailbot.reading.document.rows import Hyperlink, Row
+from mailbot.reading.document.plain import plain_rows
+from mailbot.reading.document.rows import Hyperlink, Place, Row
+from mailbot.reading.document.styles import Display, displays, is_bold
 from mailbot.reading.language.normalizing import collapse, visible
 
-_UNSEEN = {"head", "style", "script", "title", "template", "svg", "select", "-comment", "s", "del", "strike"}
+_UNSEEN = {"head", "style", "script", "title", "template", "svg", "select", "-comment"}
 _BLOCKS = {
     *("p", "div", "li", "ul", "ol", "dl", "dt", "dd", "h1", "h2", "h3", "h4", "h5", "h6", "br", "hr"),
     *("blockquote", "center", "section", "article", "header", "footer", "address", "caption", "figure", "nav"),
 }
-_SPECIAL = {"a", "sup", "span", "pre"}
+_SPECIAL = {"a", "sup", "span", "pre", "img"}
 _NEED_NO_END = {"br", "hr", "img", "meta", "link", "input", "col", "area", "wbr", "source", "p", "td", "th", "tr"}
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]{0,15})")
-_MAYBE_HIDDEN = '[hidden], .preheader, [style*="none"], [style*="hidden"], [style*="opacity"], [style*="line-through"]'
-_HIDING_STYLE = re.compile(
-    r"(?<![\w-])(?:display ?: ?none|visibility ?: ?hidden|(?:opacity|max-height) ?: ?0(?:px)? ?(?:[;!]|$))|line-through"
-)
+_SMALLEST_PICTURE = 30  # pixels; below that it is an icon or a spacer
+_MOST_PICTURES = 20  # in a row, with no text between them
+_LONGEST_LABEL = 250  # how longer text looks does not matter
 _SMALL_ENOUGH_TO_PARSE = 4000  # tags
 _ENDS_IN_WHOLE_NUMBER = re.compile(r"(?<![\d.,])[\d.,]*\d ?$")
 
@@ -45,28 +46,23 @@ def _refuse_deep_nesting(html: str) -> None:
             limits.enforce(depth, limits.MAX_HTML_DEPTH, "levels of HTML nesting")
 
 
-def html_rows(tree: LexborHTMLParser) -> list[Row]:
+def html_rows(tree: LexborHTMLParser, *, with_hidden: bool = False) -> list[Row]:
     if not tree.body:
         return []
-    writer = _Writer({node.mem_id for node in tree.css(_MAYBE_HIDDEN) if _is_hidden(node)})
+    writer = _Writer({} if with_hidden else displays(tree))
     writer.write(tree.body, 0)
-    writer.end_row()
+    writer.end_row(0)
     return writer.rows
 
 
-def _is_hidden(node: LexborNode) -> bool:
-    attributes = node.attributes
-    if "hidden" in attributes or "preheader" in (attributes.get("class") or "").split():
-        return True
-    return bool(_HIDING_STYLE.search((attributes.get("style") or "").lower()))
-
-
 class _Writer:
-    def __init__(self, hidden: set[int]) -> None:
+    def __init__(self, displayed: dict[int, Display]) -> None:
         self.rows: list[Row] = []
-        self._hidden = hidden
+        self._displayed = displayed
         self._pieces: list[str] = []
         self._links: list[Hyperlink] = []
+        self._next = Place()  # of the text that is being written, or comes next
+        self._in_link = False
 
     def write(self, parent: LexborNode, depth: int) -> None:
         if depth > limits.MAX_HTML_DEPTH:
@@ -74,66 +70,119 @@ class _Writer:
         for node in parent.iter(include_text=True):
             tag = node.tag
             if tag == "-text":
-                self._pieces.append(node.text_content or "")
-            elif tag in _UNSEEN or (self._hidden and node.mem_id in self._hidden):
+                text = node.text_content or ""
+                if self._pieces:
+                    self._pieces.append(text)
+                elif text and not text.isspace():
+                    self._start_row(text, parent, depth)
+            elif tag in _UNSEEN or (display := self._displayed.get(node.mem_id)) is Display.HIDDEN:
                 continue
+            elif display is Display.STRUCK:
+                self._next.struck = collapse(node.text())
             elif tag == "tr":
-                self._table_row(node, depth + 1)
-            elif tag in _BLOCKS:
-                self.end_row()
-                first = len(self.rows)
-                self.write(node, depth + 1)
-                self.end_row()
-                for row in self.rows[first:] if tag == "blockquote" else ():
-                    row.quoted = True
+                self._table_row(node, depth)
+            elif tag in _BLOCKS or display is Display.BLOCK:
+                self._block(node, tag, depth)
+            elif tag in _SPECIAL:
+                self._inline(node, tag, depth)
             else:
-                if tag in _SPECIAL:
-                    self._before_inline(node)
                 self.write(node, depth + 1)
 
-    def end_row(self) -> None:
-        if not self._pieces:
-            return
-        text = collapse("".join(self._pieces))
-        self._pieces.clear()
-        if text := text if text.isascii() and text.isprintable() else collapse(visible(text)):
-            self.rows.append(Row(text, self._links))
-            self._links = []
+    def end_row(self, depth: int) -> None:
+        """At the edge of a block that lies this deep."""
+        if self._pieces:
+            text = collapse("".join(self._pieces))
+            self._pieces.clear()
+            if text := text if text.isascii() and text.isprintable() else collapse(visible(text)):
+                self.rows.append(Row(text, self._links, places=[self._next]))
+                self._links, self._next = [], Place(self._next.order + 1, depth)
+        if depth < self._next.depth:
+            self._next.depth = depth
 
-    def _before_inline(self, node: LexborNode) -> None:
-        tag, last = node.tag, self._pieces[-1] if self._pieces else ""
+    def _start_row(self, text: str, parent: LexborNode, depth: int) -> None:
+        self._pieces.append(text)
+        place = self._next
+        place.is_link, place.is_bold = self._in_link, len(text) <= _LONGEST_LABEL and is_bold(parent)
+        place.shape = (depth, parent.tag, place.is_bold)
+
+    def _block(self, node: LexborNode, tag: str | None, depth: int) -> None:
+        self.end_row(depth)
+        first = len(self.rows)
+        if tag == "a":
+            self._inline(node, tag, depth)
+        else:
+            self.write(node, depth + 1)
+        self.end_row(depth)
+        for row in self.rows[first:] if tag == "blockquote" else ():
+            row.quoted = True
+
+    def _inline(self, node: LexborNode, tag: str | None, depth: int) -> None:
+        if tag == "img":
+            return self._picture(node)
+        if tag == "pre":
+            return self._preformatted(node, depth)
+        last, was_in_link = self._pieces[-1] if self._pieces else "", self._in_link
         if tag == "a" and (url := node.attrs.get("href")):
             self._links.append(Hyperlink(node.text(), url.strip()))
+            self._in_link = True
         if tag == "sup" and re.fullmatch(r"\d\d", node.text().strip()) and _ENDS_IN_WHOLE_NUMBER.search(last[-12:]):
             self._pieces[-1] = last.rstrip() + "."  # raised cents
         elif tag in ("span", "a") and last[-1:].isalpha() and node.prev and node.prev.tag == tag:
             self._pieces.append(" " if node.text()[:1].isupper() else "")  # siblings that only a margin keeps apart
-        elif tag == "pre":
-            for text in node.text().splitlines():
-                self._pieces.append(text)
-                self.end_row()
-            node.inner_html = ""
+        self.write(node, depth + 1)
+        self._in_link = was_in_link
+        return None
+
+    def _picture(self, node: LexborNode) -> None:
+        attributes = node.attributes
+        sizes = (attributes.get("width"), attributes.get("height"))
+        is_small = any(size and len(size) < 3 and size.isdecimal() and int(size) < _SMALLEST_PICTURE for size in sizes)
+        if not is_small and not self._pieces:
+            text = collapse(visible((attributes.get("alt") or "")[:_LONGEST_LABEL]))
+            self._next.pictures = (*self._next.pictures[-_MOST_PICTURES:], text)
+
+    def _preformatted(self, node: LexborNode, depth: int) -> None:
+        self.end_row(depth)
+        for row in plain_rows(node.text()):
+            for place in row.places:
+                place.order, place.depth = self._next.order, place.depth + depth
+                self._next.order += 1
+            self.rows.append(row)
 
     def _table_row(self, node: LexborNode, depth: int) -> None:
-        if self._pieces:
-            self.end_row()
-        above, cells = self.rows, []
-        for cell in node.iter():
-            if cell.mem_id not in self._hidden:
+        self.end_row(depth)
+        above, cells = self.rows, {}
+        shown = [cell for cell in node.iter() if cell.tag in ("td", "th")]
+        for number, cell in enumerate(shown, 1):
+            if self._displayed.get(cell.mem_id) not in (Display.HIDDEN, Display.STRUCK):
                 self.rows = []
-                self.write(cell, depth + 1)
-                self.end_row()
+                self.write(cell, depth + 2)
+                self.end_row(depth + 1)
                 if self.rows:
                     self.rows[0].opens = True
-                    cells.append(self.rows)
-        above += cells[0] if len(cells) == 1 else _side_by_side(cells)
+                    cells[len(shown) - number] = self.rows
+        self.end_row(depth)
+        if len(cells) > 1:
+            _note_columns(cells)
+        above += _side_by_side(list(cells.values()))
         self.rows = above
+
+
+def _note_columns(cells: dict[int, list[Row]]) -> None:
+    for column, rows in cells.items():
+        for row in rows:
+            for place in row.places:
+                if place.column is None:
+                    place.column = column
 
 
 def _side_by_side(cells: list[list[Row]]) -> list[Row]:
     """Cells share a line, so that a label stays beside its value. Columns of several lines each follow in turn."""
+    if len(cells) == 1:
+        return cells[0]
     if not cells or sum(len(cell) > 1 for cell in cells) > 1:
         return [row for cell in cells for row in cell]
     tops = [cell[0] for cell in cells]
-    joined = Row("\t".join(top.text for top in tops), [link for top in tops for link in top.links], opens=True)
+    links, places = [link for top in tops for link in top.links], [place for top in tops for place in top.places]
+    joined = Row("\t".join(top.text for top in tops), links, opens=True, places=places)
     return [joined, *(row for cell in cells for row in cell[1:])]

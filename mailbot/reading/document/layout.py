@@ -15,6 +15,7 @@ from mailbot.reading.language.passage import MASK, Passage
 _MENU_GAP = re.compile(r"\t| [|·•] ")
 _BACK_TO_THE_ORDER = (Cue.ORDER_NUMBER, Cue.TRACKING_NUMBER, Cue.GRAND_TOTAL, Cue.ITEMS_HEADING, Cue.ADDRESS_HEADING)
 _LONGEST_HEADING = 80
+_LINES_AROUND_A_QUANTITY = 4
 
 
 class LineRole(Enum):
@@ -31,6 +32,7 @@ class Line(Passage):
         self.links = row.links
         self.opens = row.opens
         self.quoted = row.quoted
+        self.places = row.places
         self.role = LineRole.MAIN
         self.money = find_money(self)
         self.is_only_a_link = MASK in self.normalized and not any(map(str.isalnum, self.normalized))
@@ -46,10 +48,14 @@ class Line(Passage):
 
 def assign_roles(lines: list[Line]) -> None:
     _mark_asides(lines)
+    _restore_items(lines)
     _mark_progress_bars(lines)
     for line in lines:
         if line.role is LineRole.MAIN and _is_menu(line):
             line.role = LineRole.MENU
+    if not any(line.role is LineRole.MAIN for line in lines):
+        for line in lines:
+            line.role = LineRole.MAIN
 
 
 def _mark_asides(lines: list[Line]) -> None:
@@ -57,7 +63,7 @@ def _mark_asides(lines: list[Line]) -> None:
     for line in lines:
         if line.has(Cue.RECOMMENDATIONS) and len(line.text) <= _LONGEST_HEADING and characters_above:
             role = LineRole.RECOMMENDED
-        elif role is not LineRole.MAIN and line.starts_with(*_BACK_TO_THE_ORDER, Cue.TOTAL):
+        elif role is not LineRole.MAIN and line.starts_with(*_BACK_TO_THE_ORDER, Cue.TOTAL, Cue.SUBTOTAL):
             role = LineRole.MAIN
         elif _is_small_print(line):
             # Near the top it is one line of a header; further down, the rest is small print too.
@@ -66,6 +72,15 @@ def _mark_asides(lines: list[Line]) -> None:
             continue
         line.role = role
         characters_above += len(line.text)
+
+
+def _restore_items(lines: list[Line]) -> None:
+    """Neither an advert nor small print has a quantity, so there the order goes on."""
+    for index, line in enumerate(lines):
+        if Cue.QUANTITY in line.cues and line.role is not LineRole.MAIN and len(line.text) <= _LONGEST_HEADING:
+            for near in lines[max(index - _LINES_AROUND_A_QUANTITY, 0) : index + _LINES_AROUND_A_QUANTITY]:
+                if not near.has(Cue.RECOMMENDATIONS, Cue.FOOTER):
+                    near.role = LineRole.MAIN
 
 
 def _is_small_print(line: Line) -> bool:
@@ -97,6 +112,8 @@ def _is_steps(line: Line) -> bool:
 def _is_menu(line: Line) -> bool:
     parts = _MENU_GAP.split(line.normalized.replace(MASK, ""))
     is_words = len(parts) >= 3 and all(len(part) < 25 for part in parts) and not line.has_digit
+    if is_words and line.starts_with(Cue.VARIANT) and len(line.find(Cue.VARIANT)) > 1:
+        return False
     return is_words and not line.has(Cue.COLUMN_HEADING, Cue.ORDER_NUMBER, Cue.TRACKING_NUMBER, Cue.ORDER_DATE)
 
 

@@ -4,7 +4,7 @@ import html
 import re
 
 from mailbot.reading import limits
-from mailbot.reading.document.rows import Hyperlink, Row
+from mailbot.reading.document.rows import Hyperlink, Place, Row
 from mailbot.reading.language.normalizing import collapse, visible
 
 _URL = re.compile(r"https?://[^\s<>\"\])]+")
@@ -22,10 +22,11 @@ def plain_rows(text: str) -> list[Row]:
     limits.enforce(len(text), limits.MAX_BODY_CHARACTERS, "characters in a body")
     limits.enforce(text.count("\n"), limits.MAX_VISIBLE_CHARACTERS, "lines")
     rows: list[Row] = []
-    above = ""
+    above, margin = "", 0
     for written in visible(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text)).splitlines():
         marks = _QUOTE_MARKS.match(written)
-        line = _with_columns(written[marks.end() if marks else 0 :])
+        unquoted = written[marks.end() if marks else 0 :]
+        line = _with_columns(unquoted)
         if line:
             links = [Hyperlink("", url.rstrip(".,;")) for url in _URL.findall(line)]
             if (
@@ -37,9 +38,18 @@ def plain_rows(text: str) -> list[Row]:
                 rows[-1].text += " " + line
                 rows[-1].links += links
             else:
-                rows.append(Row(line, links, opens=not above, quoted=bool(marks)))
+                indent = len(unquoted) - len(unquoted.lstrip())
+                margin = min(margin, indent) if above else indent
+                places = _places(line, rows[-1].places[-1].order + 1 if rows else 0, bool(above) + (indent > margin))
+                rows.append(Row(line, links, opens=not above, quoted=bool(marks), places=places))
         above = line
     return rows
+
+
+def _places(line: str, order: int, depth: int) -> list[Place]:
+    """The blocks of plain text are, from the outside in: a paragraph, a line with those indented under it, a line."""
+    last = line.count("\t")
+    return [Place(order + n, 3 if n else depth, column=last - n if last else None) for n in range(last + 1)]
 
 
 def _with_columns(line: str) -> str:
@@ -49,7 +59,7 @@ def _with_columns(line: str) -> str:
 
 
 def _continues(above: str, line: str) -> bool:
-    if "\t" in above or "\t" in line or _STARTS_ANEW.match(line) or above.endswith(("!", "?")):
+    if "\t" in above or "\t" in line or _STARTS_ANEW.match(line) or above.endswith(("!", "?", ">")):
         return False
     if line[0].islower() and len(above) >= 30 and not _ENDS_IN_PRICE.search(above):
         return True

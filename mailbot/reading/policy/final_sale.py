@@ -1,6 +1,5 @@
 """Whether "final sale" is said of this order, and not of some category."""
 
-from mailbot.reading.extract.items import Item
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.dates import find_dates
 from mailbot.reading.language.durations import find_durations
@@ -8,6 +7,7 @@ from mailbot.reading.language.normalizing import collapse
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.limits import MAX_QUOTE_CHARACTERS
 from mailbot.reading.policy.quotes import quote_around
+from mailbot.reading.purchase.items import Item
 
 _SHORTEST_QUOTE = 10
 
@@ -41,12 +41,10 @@ def _is_denied_or_conditional(sentence: Passage, position: int) -> bool:
     return any(sentence.just_before(value.start, Cue.TIME_LIMIT) for value in values)
 
 
-def every_item_marked(items: list[Item]) -> str | None:
-    """The mark on the first item, if each item has one."""
-    marked = [next((line for line in item.lines if _is_a_mark(line)), None) for item in items]
-    if not marked or not all(marked) or not marked[0]:
-        return None
-    quote = collapse(next(cell for cell in marked[0].cells if cell.has(Cue.FINAL_SALE)).text)
+def mark_on(item: Item) -> str | None:
+    """The words among its own lines that make it final sale."""
+    cells = (cell for line in item.lines if _is_a_mark(line) for cell in line.cells if cell.has(Cue.FINAL_SALE))
+    quote = next((collapse(cell.text) for cell in cells), "")
     return quote[:MAX_QUOTE_CHARACTERS] if len(quote) >= _SHORTEST_QUOTE else None
 
 

@@ -1,0 +1,1 @@
+"""What was bought, and for how much. The other modules propose; `resolver.py` chooses, by `weights.py`."""

@@ -1,0 +1,105 @@
+"""Items and totals, chosen together."""
+
+from decimal import Decimal
+
+import pytest
+
+from mailbot.domain.notice import Charges
+from tests.reading.helpers import notice_of, table
+
+SUBJECT = "Order #48213 confirmed"
+THANKS = "<p>Thank you for your order!</p>"
+
+
+def bought(html):
+    return notice_of(SUBJECT, "", html=THANKS + html)
+
+
+def rows(notice):
+    return [(item.name, item.variant, item.quantity, item.amount and str(item.amount)) for item in notice.items]
+
+
+def stacked(*lines):
+    return table(*([line] for line in lines))
+
+
+@pytest.mark.parametrize(("subtotal", "amount"), [("$40.00", "40.00"), ("$80.00", "80.00"), (None, None)])
+def test_the_subtotal_tells_a_unit_price_from_a_lines(subtotal, amount):
+    summary = table(["Subtotal", subtotal], ["Total", subtotal]) if subtotal else ""
+    notice = bought(stacked("Orlo Vent", "$40.00", "Quantity: 2") + summary)
+    assert rows(notice) == [("Orlo Vent", None, 2, amount)]
+
+
+@pytest.mark.parametrize(("total", "count"), [("$30.00", 1), ("$60.00", 2)])
+def test_a_repeated_row_is_a_second_unit_only_if_it_is_paid_for(total, count):
+    row = ["Orlo Vent<br>Size: M", "Qty 1", "$30.00"]
+    notice = bought(table(row, row, ["Subtotal", total], ["Total", total]))
+    assert rows(notice) == [("Orlo Vent", "Size: M", 1, "30.00")] * count
+
+
+@pytest.mark.parametrize("price", ["<s>$50.00</s> $30.00", '$30.00 <span class="old">$20.00</span>', "$50.00 $30.00"])
+def test_an_old_price_is_not_the_amount(price):
+    html = "<style>.old{text-decoration:line-through}</style>" + table(["Orlo Vent × 1", price])
+    assert rows(bought(html)) == [("Orlo Vent", None, 1, "30.00")]
+
+
+@pytest.mark.parametrize("note", ["In stock", "Ending in 1018", "0 - Not At All Likely"])
+def test_a_note_beside_a_price_is_no_item(note):
+    notice = bought(
+        stacked("<b>Orlo Vent</b>", note, "Qty: 1", "$30.00") + table(["Total", "$30.00"], [note, "$30.00"])
+    )
+    assert notice.item_names == ("Orlo Vent",)
+
+
+def test_adverts_under_an_unknown_heading_are_no_items():
+    adverts = "<h2>Round it off</h2>" + table(["Wool rug<br>$32.99", "Floor lamp<br>$119.99"])
+    assert bought(stacked("<b>Orlo Vent</b>", "Quantity: 1") + adverts).item_names == ("Orlo Vent",)
+
+
+def test_a_picture_gives_the_name_that_is_cut_short():
+    html = table(['<img alt="Atlas of northern birds, second edition">', "Atlas of northern bi...<br>Qty: 1<br>$9.00"])
+    assert bought(html).item_names == ("Atlas of northern birds, second edition",)
+
+
+def test_a_total_under_each_quantity_is_the_lines():
+    items = stacked("Orlo Vent", "Qty: 2", "Total: $60.00") + stacked("Brisa Arc", "Qty: 1", "Total: $9.00")
+    notice = bought(items + table(["Subtotal", "$69.00"], ["Shipping", "$5.00"], ["Total", "$74.00"]))
+    assert (rows(notice), notice.amount) == ([("Orlo Vent", None, 2, "60.00"), ("Brisa Arc", None, 1, "9.00")], 74)
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        table(["Subtotal<br>Shipping<br>Tax<br>Total", "$40.00<br>$5.00<br>$3.20<br>$48.20"]),
+        table(["Subtotal<br>Shipping<br>Total", "$40.00<br>$5.00<br>$3.20<br>$48.20"]),
+        stacked("Shipping $5.00", "Tax $3.20", "Total $48.20", "Your rewards", "Total $120.00"),
+        stacked("Subtotal $40.00", "Shipping $5.00", "Gift card $48.20", "Tax $3.20", "Total $0.00"),
+        stacked("Total $40.00", "Shipping $8.20", "Total $48.20"),
+    ],
+)
+def test_the_total_is_the_one_that_adds_up(summary):
+    assert bought(table(["Orlo Vent × 1", "$40.00"]) + summary).amount == Decimal("48.20")
+
+
+def test_two_totals_that_fit_equally_leave_the_amount_empty():
+    parcels = [stacked(f"Subtotal ${sum_}.00", "Tax $1.00", f"Total ${sum_ + 1}.00") for sum_ in (40, 70)]
+    assert bought("".join(parcels)).amount is None
+
+
+@pytest.mark.parametrize(("total", "tax"), [("$43.00", Decimal(3)), ("$40.00", None)])
+def test_tax_is_a_charge_only_if_it_was_added(total, tax):
+    summary = stacked("Subtotal $40.00", "Discount $5.00", "Shipping $5.00", "Tax $3.00", f"Total {total}")
+    assert bought(table(["Orlo Vent × 1", "$40.00"]) + summary).charges == Charges(discount=5, tax=tax, postage=5)
+
+
+@pytest.mark.parametrize("mark", ["Final sale", "This item cannot be returned."])
+@pytest.mark.parametrize("both", [False, True])
+def test_an_order_is_final_sale_only_when_each_item_is(mark, both):
+    second = "Brisa Arc × 1" + (f"<br>{mark}" if both else "")
+    notice = bought(table([f"Orlo Vent × 1<br>{mark}", "$40.00"], [second, "$9.00"], ["Total", "$49.00"]))
+    assert ([item.final_sale for item in notice.items], bool(notice.final_sale_quote)) == ([True, both], both)
+
+
+def test_a_mail_that_seems_all_hidden_is_still_read():
+    html = f'<div style="opacity:0">{THANKS}{table(["Orlo Vent × 1", "$40.00"], ["Total", "$40.00"])}</div>'
+    assert notice_of(SUBJECT, "", html=html).amount == 40

@@ -6,6 +6,7 @@ from collections import Counter
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from mailbot.reading import limits
+from mailbot.reading.document.link_lists import drop_idle_links
 from mailbot.reading.document.plain import plain_rows
 from mailbot.reading.document.rows import Hyperlink, Place, Row
 from mailbot.reading.document.styles import Display, displays, is_bold
@@ -22,6 +23,7 @@ _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]{0,15})")
 _SMALLEST_PICTURE = 30  # pixels; below that it is an icon or a spacer
 _MOST_PICTURES = 20  # in a row, with no text between them
 _LONGEST_LABEL = 250  # how longer text looks does not matter
+_DEEPEST_SPACER = 60
 _SMALL_ENOUGH_TO_PARSE = 4000  # tags
 _ENDS_IN_WHOLE_NUMBER = re.compile(r"(?<![\d.,])[\d.,]*\d ?$")
 
@@ -49,16 +51,28 @@ def _refuse_deep_nesting(html: str) -> None:
 def html_rows(tree: LexborHTMLParser, *, with_hidden: bool = False) -> list[Row]:
     if not tree.body:
         return []
-    writer = _Writer({} if with_hidden else displays(tree))
+    drop_idle_links(tree.body)
+    writer = _Writer({} if with_hidden else displays(tree), _around_pictures(tree.body))
     writer.write(tree.body, 0)
     writer.end_row(0)
     return writer.rows
 
 
+def _around_pictures(body: LexborNode) -> set[int]:
+    found = set()
+    for picture in body.css("img"):
+        node = picture.parent
+        while node and node.mem_id not in found:
+            found.add(node.mem_id)
+            node = node.parent
+    return found
+
+
 class _Writer:
-    def __init__(self, displayed: dict[int, Display]) -> None:
+    def __init__(self, displayed: dict[int, Display], around_pictures: set[int]) -> None:
         self.rows: list[Row] = []
         self._displayed = displayed
+        self._around_pictures = around_pictures
         self._pieces: list[str] = []
         self._links: list[Hyperlink] = []
         self._next = Place()  # of the text that is being written, or comes next
@@ -79,6 +93,8 @@ class _Writer:
                 continue
             elif display is Display.STRUCK:
                 self._next.struck = collapse(node.text())
+            elif tag in ("tr", "table") and self._is_blank(node, depth):
+                self.end_row(depth if tag == "tr" else depth + 2)
             elif tag == "tr":
                 self._table_row(node, depth)
             elif tag in _BLOCKS or display is Display.BLOCK:
@@ -98,6 +114,10 @@ class _Writer:
                 self._links, self._next = [], Place(self._next.order + 1, depth)
         if depth < self._next.depth:
             self._next.depth = depth
+
+    def _is_blank(self, node: LexborNode, depth: int) -> bool:
+        """Most of a mail's tables only make space. Asking costs time at each level, so very deep ones are walked."""
+        return depth < _DEEPEST_SPACER and node.mem_id not in self._around_pictures and not node.text().strip()
 
     def _start_row(self, text: str, parent: LexborNode, depth: int) -> None:
         self._pieces.append(text)

@@ -7,8 +7,8 @@ from enum import Enum, auto
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _MAYBE_STYLED = (
-    '[hidden], .preheader, s, del, strike, [style*="none"], [style*="hidden"], [style*="opacity"], '
-    '[style*="line-through"], :is(span, a, b, strong, small, font)[style*="block"]'
+    '[hidden], .preheader, s, del, strike, [style*="display" i][style*="none"], [style*="hidden"], '
+    '[style*="opacity"], [style*="line-through"], :is(span, a, b, strong, small, font)[style*="block"]'
 )
 _HIDES = re.compile(
     r"(?<![\w-])(?:display ?: ?none|visibility ?: ?hidden|(?:opacity|max-height) ?: ?0(?:px)? ?(?:[;!]|$))"

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from benchmarks import accuracy, backfill
+from benchmarks import accuracy, backfill, generated
 from benchmarks.reading_speed import reading_alone
 from benchmarks.rig import rig_with
 from benchmarks.running import running_worker
@@ -37,7 +37,10 @@ def main(names):
     if unknown := set(names) - MEASURES.keys():
         sys.exit(f"There is no measure {unknown.pop()}: choose from {', '.join(MEASURES)}.")
     if not names:
+        print("Labelled mail")
         accuracy.main()
+        print("\nGenerated mail")
+        generated.measure()[0].print()
     print("\n| Measure | Figure | Target | Met |\n|---|---|---|---|", flush=True)
     for name in names or MEASURES:
         for row in MEASURES[name]():

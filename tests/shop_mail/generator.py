@@ -12,7 +12,7 @@ from tests.mails import noon
 from tests.shop_mail.envelope import envelope
 from tests.shop_mail.purchases import Bill, Line, invent_line, invent_purchase
 from tests.shop_mail.shops import HERE, invent_shop
-from tests.shop_mail.totals import order_totals, refund_totals
+from tests.shop_mail.totals import order_totals, part_totals
 
 SENT = noon("2026-03-02")
 TYPES = ("confirmation", "shipping", "confirmation", "cancellation", "confirmation", "return", "shipping", "refund")
@@ -39,7 +39,6 @@ class Item:
 @dataclass(frozen=True)
 class Sample:
     raw: bytes
-    html: str
     features: dict
     items: tuple[Item, ...]
     fields: dict  # only those that this mail settles
@@ -56,7 +55,10 @@ def write_mail(shop, purchase, mail_type, sent=SENT, *, adverts=(), states_polic
     bill, others = _part_concerned(purchase.bill, mail_type, chance)
     has_prices = mail_type in ("confirmation", "refund") or features["prices_after_confirmation"] == "yes"
     has_totals = has_prices and (features["totals"] != "none" or mail_type == "refund")
-    totals = refund_totals if mail_type in _ABOUT_A_PART else order_totals
+    if mail_type in _ABOUT_A_PART:
+        totals = part_totals(shop, bill, is_refunded=mail_type != "return")
+    else:
+        totals = order_totals(shop, bill)
     blanks = {"id": purchase.order_id, "name": purchase.first_name, "shop": shop.name, "money": shop.money(5000)}
     says = {key: text.format(**blanks) for key, text in shop.says.items()}
 
@@ -74,7 +76,7 @@ def write_mail(shop, purchase, mail_type, sent=SENT, *, adverts=(), states_polic
         lines=bill.lines,
         others=others,
         has_prices=has_prices,
-        totals=totals(shop, bill) if has_totals else [],
+        totals=totals if has_totals else [],
         recommended=[invent_line(shop, chance) for _ in range(3)],
         adverts=adverts,
         states_policy=states_policy,
@@ -91,7 +93,7 @@ def write_mail(shop, purchase, mail_type, sent=SENT, *, adverts=(), states_polic
     )
     items = tuple(_item(line, shop.money, has_prices) for line in bill.lines)
     fields = _fields(shop, purchase, mail_type, bill if has_totals else None)
-    return Sample(raw, html, features | {"type": mail_type, "money": shop.money.form}, items, fields)
+    return Sample(raw, features | {"type": mail_type, "money": shop.money.form}, items, fields)
 
 
 def _part_concerned(bill, mail_type, chance):
@@ -116,8 +118,9 @@ def _fields(shop, purchase, mail_type, bill):
     if bill and mail_type not in _ABOUT_A_PART:
         fields |= {"amount": value(bill.total), "currency": shop.money.currency}
     if bill and mail_type == "confirmation":
-        postage = bill.postage - bill.postage_discount
-        fields |= {"discount": value(bill.discount), "tax": value(bill.added_tax), "postage": value(postage)}
+        fields |= {"discount": value(bill.discount), "tax": value(bill.added_tax)}
+        if shop.features["totals"] != "two_cells_label_missing":  # the missing one is the postage's
+            fields["postage"] = value(bill.postage - bill.postage_discount)
     return fields
 
 

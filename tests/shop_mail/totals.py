@@ -20,10 +20,11 @@ def order_totals(shop, bill):
     return rows
 
 
-def refund_totals(shop, bill):
+def part_totals(shop, bill, *, is_refunded):
     says, money = shop.says, shop.money
     tax = [(says["tax"], money(bill.added_tax))] if bill.adds_tax else []
-    return [(says["subtotal"], money(bill.subtotal)), *tax, (says["refund_total"], money(bill.total))]
+    label = says["refund_total" if is_refunded else "total"]
+    return [(says["subtotal"], money(bill.subtotal)), *tax, (label, money(bill.total))]
 
 
 def _subtotal_and_discount(shop, bill):

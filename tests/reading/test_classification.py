@@ -117,9 +117,9 @@ def test_a_word_in_a_products_name_does_not_rule_it_out(item):
 @pytest.mark.parametrize(
     ("subject", "text"),
     [
-        ("Potwierdzenie zamówienia 48213", "Dziękujemy za zamówienie. Razem: 120,00 zł"),
-        ("Tack för din beställning", "Din beställning 48213 har tagits emot och är betald. Totalt 499 kr"),
-        ("ご注文ありがとうございます", "注文番号 48213 合計 ¥3,200"),
+        ("Potvrzení objednávky 48213", "Děkujeme za objednávku. Celkem: 120,00 Kč"),
+        ("Takk for din bestilling", "Din bestilling 48213 er mottatt og betalt. Totalt 499 kr"),
+        ("感谢您的订单", "订单号 48213 合计 ¥3,200"),
     ],
 )
 def test_a_purchase_in_another_language_is_unreadable_not_ignored(subject, text):

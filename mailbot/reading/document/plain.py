@@ -14,6 +14,9 @@ _RULE = re.compile(r"[-=_*~+#.─━═—–| ]{3,}")
 _QUOTE_MARKS = re.compile(r"(?:> ?)+")
 _STARTS_ANEW = re.compile(r"[-*•·>\[] ?\S|\d{1,2}(?:[.)]| ?[x×]) |[^\s:]{1,25}(?: [^\s:]{1,20}){0,2} ?:(?: |$)|http")
 _ENDS_IN_PRICE = re.compile(r"\d[.,]\d\d(?: ?[€$£]| [A-Z]{3})?$")
+_OPEN_CLAUSE = re.compile(
+    r"(?<=.{8})(?:[、はをにがでのてば]|より|から)$"
+)  # Japanese mail is wrapped by hand, after these
 _WRAP_WIDTHS = range(66, 101)
 _LONGEST_JOIN = limits.MAX_LINE_CHARACTERS
 
@@ -59,6 +62,8 @@ def _with_columns(line: str) -> str:
 
 
 def _continues(above: str, line: str) -> bool:
+    if "\t" not in above + line and _OPEN_CLAUSE.search(above):
+        return "：" not in line and line[0].isalnum()
     if "\t" in above or "\t" in line or _STARTS_ANEW.match(line) or above.endswith(("!", "?", ">")):
         return False
     if line[0].islower() and len(above) >= 30 and not _ENDS_IN_PRICE.search(above):

@@ -18,5 +18,5 @@ def currency_of(money: WrittenMoney | None, document: Document, domain: str) -> 
     possible = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN") if sign == "$" else ("SEK", "NOK", "DKK")
     named = re.search(rf"\b(?:{'|'.join(possible)})\b", document.text.upper())
     by_country = known()["currencies"].get(domain.rpartition(".")[2])
-    codes = [*written, named and named[0], by_country]
+    codes = [*written, named and named[0], by_country, document.language.currency]
     return next((code for code in codes if code in possible), "USD" if sign == "$" else None)

@@ -24,8 +24,8 @@ _MONTH_FIRST_ENDINGS = ("com", "us", "net", "org", "co", "io", "shop", "store", 
 
 def writes_day_first(document: Document, domain: str, currency: str | None) -> bool | None:
     """Whether 04/03 is in March, by the mail's own signs. None when they do not tell."""
-    if document.language.day_first:
-        return True
+    if document.language.day_first or document.language.month_first:
+        return document.language.day_first
     for line in document.main:
         for written in find_dates(line) if "/" in line.text else ():
             if written.may_swap and written.year and max(written.day, written.month) > 12:

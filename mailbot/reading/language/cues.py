@@ -164,6 +164,8 @@ class Cue(StrEnum):
     GENERAL = auto()
     EXCEPT = auto()
     SINCE = auto()
+    SINCE_AFTER = auto()  # where the word follows its event, and the duration follows both
+    FIRST_DAY_COUNTS = auto()  # so the window ends a day sooner
     SINCE_THE_RETURN = auto()
     SINCE_THE_APPROVAL = auto()  # "of this email", "from today"
     COUNTS_FROM = auto()
@@ -174,6 +176,7 @@ class Cue(StrEnum):
     AT_ORDER = auto()
     PURCHASE_NOUN = auto()  # the anchor only when no event is named with it
     UNTIL = auto()
+    UNTIL_AFTER = auto()  # where the word follows its date
     DEADLINE = auto()
     DROP_OFF = auto()
     POSTAGE = auto()  # the label, code or permit that a return travels on
@@ -182,6 +185,7 @@ class Cue(StrEnum):
     EXTENDED = auto()
     FORMERLY = auto()
     BOUGHT = auto()
+    BOUGHT_AFTER = auto()  # where the words follow the purchase period
     PERIOD_START = auto()
     FINAL_SALE = auto()
     ALL_SALES_FINAL = auto()
@@ -227,3 +231,7 @@ class Cue(StrEnum):
     YOUR_CUSTOM_GOODS = auto()
     AT_THE_TILL = auto()
     SHIPPING_ADDRESS = auto()
+
+    # The title of a page in a PDF
+    LEGAL_HEADING = auto()  # terms and conditions, or a form
+    CREDIT_NOTE = auto()

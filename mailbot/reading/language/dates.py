@@ -63,7 +63,10 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     ordinal = rf"{any_of(listed('grammar', 'ordinal_endings'))}?"
     filler = rf"(?:{any_of(listed('grammar', 'date_fillers'))} )?"
     year = r"(?:19|20)\d\d(?![\d:])"
+    # Short forms that are also words, such as "out" and "set", count only before a year.
+    month = rf"(?:{month}|{any_of(numbered('months_before_a_year'))}(?=\.? {filler}{year}))"
     forms = (
+        r"(?:(?P<y7>(?:19|20)\d\d) ?年 ?)?(?P<m7>\d\d?) ?月 ?(?P<d7>\d\d?) ?日(?: ?\([^()]{1,3}\))?",
         r"(?P<y1>(?:19|20)\d\d)[-/.](?P<m1>\d\d?)[-/.](?P<d1>\d\d?)(?![\d-])",
         r"(?P<d2>\d\d?)(?P<mark>[-/.]) ?(?P<m2>\d\d?)(?P=mark) ?(?P<y2>(?:19|20)?\d\d)(?![\d-]|[./]\d)",
         rf"(?P<d3>\d\d?){ordinal}[.°]?[ /-]?{filler}(?P<m3>{month})(?![a-z])(?:\.?,?[ /-]?{filler}(?P<y3>{year}))?",
@@ -72,7 +75,7 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     )
     return (
         # The look-ahead spares most words the long list of months.
-        re.compile(rf"(?<![\w$€£#/])(?<!\d[.,-])(?=\d|[a-z]{{3,10}}+\.?[ -]?\d)(?:{'|'.join(forms)})"),
+        re.compile(rf"(?<![\w$€£#/])(?<!\d[.,-])(?=\d|[a-z]{{3,10}}+\.?[ -]?\d)(?:{'|'.join(forms)})", re.ASCII),
         re.compile(rf"\b({weekday})\.?,? {filler}$"),
         re.compile(rf"\b{any_of({day: n for day, n in numbered('weekdays').items() if len(day) > 4})}\b"),
     )
@@ -85,7 +88,7 @@ def find_dates(passage: Passage) -> list[WrittenDate]:
     found = []
     for match in dates.finditer(passage.normalized):
         parts = {name[0]: value for name, value in match.groupdict().items() if value and name != "mark"}
-        month = int(parts["m"]) if parts["m"].isdigit() else numbered("months")[parts["m"]]
+        month = int(parts["m"]) if parts["m"].isdigit() else _month(parts["m"])
         year = int(parts["y"]) + (2000 if len(parts["y"]) == 2 else 0) if "y" in parts else None
         named = weekday_before.search(passage.normalized, max(match.start() - 20, 0), match.start())
         weekday = numbered("weekdays")[named[1]] if named else None
@@ -94,6 +97,10 @@ def find_dates(passage: Passage) -> list[WrittenDate]:
             WrittenDate((named or match).start(), match.end(), int(parts["d"]), month, year, weekday, may_swap)
         )
     return found
+
+
+def _month(name: str) -> int:
+    return numbered("months").get(name) or numbered("months_before_a_year")[name]
 
 
 def relative_day(passage: Passage, today: date) -> date | None:

@@ -18,23 +18,25 @@ _SIGNS = {
     "SGD": ("s$",),
     "MXN": ("mx$",),
     "BRL": ("r$",),
-    "JPY": ("¥",),
+    "JPY": ("¥", "円"),
     "INR": ("₹", "rs."),
-    "PLN": ("zł",),
+    "PLN": ("zl",),
     "CZK": ("kc",),
     "$": ("$",),
-    "kr": ("kr", "kr."),
+    "kr": ("kr", "kr.", "kronor"),
 } | dict.fromkeys(("CHF", "SEK", "NOK", "DKK", "HUF", "CNY", "ZAR", "AED", "KRW"), ())
 _CURRENCIES = {sign: code for code, signs in _SIGNS.items() for sign in (code.lower(), *signs)}
 
 _CURRENCY = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
 _NUMBER = re.compile(
-    r"(?<![\d.,])(?P<whole>\d{1,3}(?:[.,' ]\d{3}(?!\d)){1,3}|\d{1,9})(?:[.,](?P<cents>\d\d?|-{1,2}))?(?![.,]?\d)"
+    r"(?<![\d.,])(?P<whole>\d{1,3}(?:[.,' ]\d{3}(?!\d)){1,3}|\d{1,9})"
+    r"(?:(?:[.,]|(?P<euro>€)(?=\d\d(?!\d)))(?P<cents>\d\d?|-{1,2}))?(?![.,]?\d)"
 )
 _BEFORE = re.compile(
     rf"(?P<minus>[-–(]|(?<![^:] )(?<!^ )[-–] )?(?P<sign>(?<![a-z])(?:{_CURRENCY})|[$€£]) ?(?P<late_minus>-)?$"
 )
-_AFTER = re.compile(rf" ?({_CURRENCY})(?![a-z])(?!\d)")
+_CURRENCIES[":-"] = "kr"  # only after a sum that ends its cell
+_AFTER = re.compile(rf" ?({_CURRENCY}|(?<=\d\d):-(?=\t|$))(?![a-z])(?!\d)")
 _NAMED = re.compile(rf"\b({'|'.join(filter(str.isupper, _SIGNS))})\b|\bU\.?S\.? [Dd]ollars")
 # After a word, a dash with a space on each side only parts a label from its sum.
 _MINUS = re.compile(r"(?:^|[\s:])[-–]$|(?<![^:] )(?<!^ )[-–] $")
@@ -58,7 +60,7 @@ def find_money(passage: Passage) -> list[WrittenMoney]:
         start, end = number.span()
         floor = max(start - 8, found[-1].end if found else 0)
         before, after = _BEFORE.search(normalized, floor, start), _AFTER.match(normalized, end)
-        signs = [_CURRENCIES[sign] for sign in (before and before["sign"], after and after[1]) if sign]
+        signs = [_CURRENCIES[sign] for sign in (before and before["sign"], after and after[1], number["euro"]) if sign]
         cents = (number["cents"] or "").strip("-")
         if not signs and not (len(cents) == 2 and _ENDS_A_CELL.match(normalized, end)):
             continue

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.normalizing import normalize
+from mailbot.reading.language.normalizing import has_unspaced, normalize
 from mailbot.reading.language.tagging import Tag, find_tags
 from mailbot.reading.language.vocabulary import any_of, listed, numbered
 
@@ -15,6 +15,8 @@ ADDRESS = re.compile(r"<?(?:https?://|www\.|mailto:)[^\s<>]+>?|(?<![\w.+=-])[\w.
 MASK = "\x00"
 
 _STOP = re.compile(r"[.!?][\"'”»)*]{0,2} (?=\S)")
+_UNSPACED_STOP = re.compile(r"[。!](?=[^)\"\t])")
+_YEN = re.compile(r"\\(?=\d)")  # Japanese character sets have the yen sign in the place of the backslash
 _DIGIT = re.compile(r"\d")
 _SEGMENT = re.compile(r"[^\n]+")
 _CELL = re.compile(r"[^\t]+")
@@ -128,6 +130,8 @@ def searchable(text: str) -> str:
     normalized = normalize(text)
     if "@" in normalized or "://" in normalized or "www." in normalized:
         normalized = ADDRESS.sub(lambda match: MASK * len(match[0]), normalized)
+    if not normalized.isascii() and has_unspaced(normalized):
+        normalized = _YEN.sub("¥", _UNSPACED_STOP.sub("\n", normalized))
     if not _STOP.search(normalized):
         return normalized
     return _STOP.sub(lambda stop: stop[0][:-1] + "\n" if _ends_sentence(normalized, stop) else stop[0], normalized)

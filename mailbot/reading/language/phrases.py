@@ -6,7 +6,7 @@ has shipped       these words, with any punctuation between them
 deliver* *jacke   any ending, any beginning
 {parcel}          any phrase of that list in the file's [words] table
 #                 a number
-...               up to eight words of the same sentence
+...               up to eight words of the same sentence, or twenty kana and kanji
 ^ $               start and end of a sentence or table cell
 """
 
@@ -16,9 +16,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.normalizing import LETTER, normalize
+from mailbot.reading.language.normalizing import LETTER, SPACED, UNSPACED, has_unspaced, normalize
 
-_TOKEN = re.compile(r"\.\.\.|[()\[\]|^$#]|\*?[^\W\d_]+\*?|\d+")
+_TOKEN = re.compile(rf"\.\.\.|[()\[\]|^$#]|\*?{SPACED}+\*?|\d+|{UNSPACED}")
 _LIST = re.compile(r"\{(\w+)\}")
 _SPACE = r"[^\w\n\t]{0,4}+"
 _SIGNS = {
@@ -32,6 +32,7 @@ _SIGNS = {
     "...": rf"(?:{_SPACE}\w(?:[\w-]|[.,/]\w){{0,40}}+){{0,8}}?",
     "$": r"(?=[^\w\n\t]{0,6}+(?:[\n\t]|$))",
 }
+_UNSPACED_SIGNS = _SIGNS | {"...": r"[^\n\t]{0,20}?"}
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 
 
@@ -44,11 +45,12 @@ class Phrase:
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         """Compiled on first use: most phrases are in a language that the user's mail never has."""
-        return re.compile("".join(_SIGNS[t] if t in _SIGNS else _word(t) for t in _TOKEN.findall(self.source)))
+        signs = _UNSPACED_SIGNS if has_unspaced(self.source) else _SIGNS
+        return re.compile("".join(signs[t] if t in signs else _word(t) for t in _TOKEN.findall(self.source)))
 
     @cached_property
     def is_one_word(self) -> bool:
-        return self.source.strip("^*").isalpha()
+        return self.source.strip("^*").isalpha() and not has_unspaced(self.source)
 
     @cached_property
     def must_lead(self) -> bool:
@@ -60,7 +62,7 @@ class Phrase:
         return _late_words(iter(_TOKEN.findall(self.source)))
 
     def first_words(self) -> set[str]:
-        if self.source.isalpha():
+        if self.source.isalpha() and self.is_one_word:
             return _spellings(self.source)
         return {words[0] for words in _openings(iter(_TOKEN.findall(self.source)), 1)}
 
@@ -88,6 +90,8 @@ def _spellings(word: str) -> set[str]:
 
 
 def _word(word: str) -> str:
+    if has_unspaced(word):
+        return _SPACE + word
     before, after = (f"{LETTER}{{0,30}}" if wild else "" for wild in (word[0] == "*", word[-1] == "*"))
     spellings = "|".join(sorted(_spellings(word.strip("*"))))
     return f"{_SPACE}(?<!{LETTER}){before}(?:{spellings}){after}(?!{LETTER})"

@@ -12,11 +12,11 @@ from itertools import accumulate, chain
 from typing import NamedTuple
 
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.normalizing import LETTER
+from mailbot.reading.language.normalizing import SPACED, UNSPACED, has_unspaced
 from mailbot.reading.language.phrases import Phrase
 from mailbot.reading.language.vocabulary import languages, phrases
 
-_WORD_OR_BREAK = re.compile(rf"({LETTER}{{1,40}}|[\n\t])")
+_WORD_OR_BREAK = re.compile(rf"({SPACED}{{1,40}}|[\n\t]|{UNSPACED})")
 _REST_OF_AN_ID = re.compile(r"-?\d{3}")  # the "LL" of LL884120 is no "will"
 _SHORT_WORD = 4
 
@@ -63,7 +63,7 @@ class Tagger:
                     continue
                 elif match := phrase.pattern.match(normalized, start):
                     tags.append(Tag(start, match.end(), phrase.cue, phrase.language))
-        return _without_false_friends(tags, words) if tags else tags
+        return _without_false_friends(tags, words, normalized) if tags else tags
 
     def _starting_with(self, word: str) -> _Word | None:
         cuts, index = range(1, len(word) + 1), _by_first_word()
@@ -101,11 +101,15 @@ def _common_in() -> dict[str, list[str]]:
     return dict(index)
 
 
-def _without_false_friends(tags: list[Tag], words: list[str]) -> list[Tag]:
+def _without_false_friends(tags: list[Tag], words: list[str], normalized: str) -> list[Tag]:
     """A short word counts only in the text's own language: "of" is Dutch for "or"."""
     votes = list(chain.from_iterable(filter(None, map(_common_in().get, words))))
     if not votes:
         return tags
     counts = {code: votes.count(code) for code in set(votes)}
     most = max(counts.values())
-    return [tag for tag in tags if tag.end - tag.start > _SHORT_WORD or counts.get(tag.language) == most]
+    return [
+        tag
+        for tag in tags
+        if tag.end - tag.start > _SHORT_WORD or counts.get(tag.language) == most or has_unspaced(normalized[tag.start])
+    ]

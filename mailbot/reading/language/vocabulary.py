@@ -22,6 +22,8 @@ class Language:
     day_first: bool
     common_words: frozenset[str]
     tables: dict[str, Any]
+    month_first: bool  # wherever it is written, which is not so for English
+    currency: str | None  # what a sign that several countries share means in it
 
 
 @cache
@@ -30,16 +32,19 @@ def languages() -> dict[str, Language]:
     for path in sorted((DATA / "languages").glob("*.toml")):
         tables = tomllib.loads(path.read_text(encoding="utf-8"))
         common = frozenset(normalize(tables["common_words"]).split())
-        found[path.stem] = Language(path.stem, tables["day_first"], common, tables)
+        found[path.stem] = Language(
+            path.stem, tables["day_first"], common, tables, tables.get("month_first", False), tables.get("currency")
+        )
     return found
 
 
 @cache
-def numbered(table: str) -> dict[str, int]:
-    """Every language's words for months, weekdays, numbers or units, each with its value."""
+def numbered(table: str, code: str | None = None) -> dict[str, int]:
+    """One or every language's words for months, weekdays, numbers or units, each with its value."""
     return {
         normalize(word.strip()): int(value)
         for language in languages().values()
+        if code in (None, language.code)
         for value, words in language.tables.get(table, {}).items()
         for word in words.split(",")
     }

@@ -14,7 +14,17 @@ _LONGEST_EVENT = 70  # characters
 def anchor_after(words: Passage, position: int) -> Anchor | None:
     """As in "30 days from the day it ships", where the duration ends at the position."""
     leads = [tag.end for tag in words.longest(Cue.COUNTS_FROM, Cue.SINCE) if 0 <= tag.start - position <= 70]
-    return next(filter(None, (_event_at(words, lead) for lead in leads)), None)
+    return next(filter(None, (_event_at(words, lead) for lead in leads)), None) or _anchor_before(words, position)
+
+
+def _anchor_before(words: Passage, position: int) -> Anchor | None:
+    """As in 商品到着後7日, "goods arrival after 7 days"."""
+    for since in reversed(words.find(Cue.SINCE_AFTER)):
+        if 0 <= position - since.end <= 20 and (
+            event := words.just_before(since.start, *_EVENTS, Cue.PURCHASE_NOUN, reach=5)
+        ):
+            return _EVENTS.get(event.cue, Anchor.ORDER)
+    return None
 
 
 def anchor_named(passage: Passage) -> Anchor | None:

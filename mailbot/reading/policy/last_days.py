@@ -51,13 +51,17 @@ def _is_a_deadline(written: WrittenDate, clause: Clause) -> bool:
     sentence = clause.sentence
     if sentence.just_before(written.start, Cue.ORDER_DATE, Cue.SHIP_DATE, Cue.DELIVERY_DATE, reach=3):
         return False
-    if sentence.just_before(written.start, Cue.UNTIL, reach=8):
+    if sentence.just_before(written.start, Cue.UNTIL, reach=8) or _is_followed_by(written, sentence, Cue.UNTIL_AFTER):
         return True
     if clause.words.has(Cue.NEGATION, Cue.FINAL_SALE) and sentence.just_before(written.start, Cue.TIME_LIMIT):
         return True  # "no returns after 1 April"
     return any(tag.start < written.start for tag in sentence.find(Cue.DEADLINE)) or (
         clause.words.has(Cue.DEADLINE) and len(find_dates(clause.words)) == 1
     )
+
+
+def _is_followed_by(written: WrittenDate, sentence: Passage, cue: Cue) -> bool:
+    return any(0 <= tag.start - written.end <= 7 for tag in sentence.find(cue))
 
 
 def _ends_the_label(written: WrittenDate, dates: list[WrittenDate], sentence: Passage) -> bool:
@@ -81,6 +85,9 @@ def _day(written: WrittenDate, sent_on: date, day_first: bool | None) -> date | 
 
 def _purchase_period(sentence: Passage, dates: list[WrittenDate]) -> list[WrittenDate]:
     """The one or two dates in "orders placed between 1 November and 24 December"."""
+    for index, written in enumerate(dates[:2]):
+        if _is_followed_by(written, sentence, Cue.BOUGHT_AFTER):
+            return dates[: index + 1]
     for index, written in enumerate(dates[:-1]):
         bought = sentence.just_before(written.start, Cue.BOUGHT, reach=30)
         if bought and not sentence.cut(bought.end, written.start).has(Cue.RETURN):
@@ -107,6 +114,8 @@ def _bounds(
         return days[0], days[1] and days[0] and period[1].next_from(days[0], day_first)
     if not days:
         return None, None
-    if sentence.just_before(period[0].start, Cue.PERIOD_START, reach=6):
+    if sentence.just_before(period[0].start, Cue.PERIOD_START, reach=6) or _is_followed_by(
+        period[0], sentence, Cue.SINCE_AFTER
+    ):
         return days[0], None
     return None, days[0]

@@ -133,7 +133,7 @@ def _read(cell: Cell) -> None:
 
 def _after_an_item_label(text: Passage) -> int:
     label = text.starts_with(Cue.ITEM_LABEL)
-    colon = label and re.match(r" ?: ?(?=\w)", text.text[label.end :])
+    colon = label and re.match(r" ?[:\]] ?(?=\w)", text.normalized[label.end :])
     return label.end + colon.end() if label and colon else 0
 
 

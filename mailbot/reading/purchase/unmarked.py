@@ -27,7 +27,7 @@ def bare_items(lines: list[Line]) -> list[Item]:
         if line.is_only_a_link or line.money:
             continue
         place, label = line.places[0], line.starts_with(Cue.ITEM_LABEL)
-        colon = label and re.match(r" ?[:\t]\s*(?=\w)", line.text[label.end :])
+        colon = label and re.match(r" ?[:\t]\s*(?=\w)", line.normalized[label.end :])
         is_heading = not colon and (line.heads_a_table or bool(line.starts_with(Cue.ITEMS_HEADING)))
         is_next = shape == place.shape and bool(_BULLET.match(line.text) or (place.shape and place.pictures))
         is_pictured = (

@@ -57,14 +57,14 @@ def _read(file: Path, settings: "Settings", *, with_prompt: bool) -> tuple["Read
     from mailbot.domain.reading import Outcome, Reading
     from mailbot.llm.questions import question_about
     from mailbot.mailfiles import mails_in
-    from mailbot.reading.reader import examine
+    from mailbot.pdf.opening import examine_with_pdfs
 
     mails = mails_in(file)
     if not (mail := next(mails, None)):
         return Reading(mail_id="", outcome=Outcome.IGNORED, reason="Spam, Trash and Drafts are never read."), None
     if next(mails, None):
         typer.echo(f"{one_line(str(file))} holds several mails. This is its first; `import` reads them all.", err=True)
-    examined = examine(mail.content, settings.zone, mail.received)
+    examined = examine_with_pdfs(mail, settings.zone)
     question = question_about(examined, mail.content) if with_prompt else None
     return examined.reading, question.prompt if question else None
 

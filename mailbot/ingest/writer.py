@@ -31,18 +31,15 @@ class Ingest:
 
     def read(self, messages: Iterable[Message]) -> list[Reading]:
         """The readings to record, with what a model has already answered. It never waits for the network."""
-        from mailbot.reading.reader import examine, read_mail  # slow to import, and most commands read no mail
+        from mailbot.pdf.opening import examine_with_pdfs  # slow to import, and most commands read no mail
 
         zone = self._settings.zone
         if not self._settings.gemini_api_key:
-            return [read_mail(each.content, zone, each.received) for each in messages]
+            return [examine_with_pdfs(each, zone).reading for each in messages]
         from mailbot.llm.cache import with_cached_answer
 
         records, today = LlmRecords(self._database, self._account_id), datetime.now(zone).date()
-        return [
-            with_cached_answer(records, examine(each.content, zone, each.received), each.content, today)
-            for each in messages
-        ]
+        return [with_cached_answer(records, examine_with_pdfs(each, zone), each.content, today) for each in messages]
 
     def record(self, readings: Iterable[Reading], now: datetime) -> None:
         """Stores each reading in place of any earlier one of its mail."""

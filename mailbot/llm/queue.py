@@ -9,7 +9,7 @@ from mailbot.domain.message import Message
 from mailbot.llm.cache import cached_answer
 from mailbot.llm.checking import check
 from mailbot.llm.questions import ModelAnswer, Question, question_about
-from mailbot.reading.reader import examine
+from mailbot.pdf.opening import examine_with_pdfs
 from mailbot.settings import Settings
 from mailbot.store.database import Database
 from mailbot.store.health import WorkerHealth
@@ -53,7 +53,7 @@ class QuestionQueue:
         self._mails.finish_check(requested)
 
     def _answer(self, mail_id: str, mail: Message, stop: threading.Event, *, on_request: bool) -> None:
-        examined = examine(mail.content, self._settings.zone, mail.received)
+        examined = examine_with_pdfs(mail, self._settings.zone)
         if examined.document and (question := question_about(examined, mail.content, on_request=on_request)):
             if cached_answer(self._records, question):
                 self._records.count(self._today(), cache_hits=1)

@@ -1,6 +1,6 @@
 """Downloading mail without its big attachments."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from email.parser import BytesHeaderParser
 from typing import Any
 
@@ -9,26 +9,32 @@ from mailbot.mail.mailbox import Mailbox
 WHOLE_UP_TO = 512_000  # bytes; a bigger mail is fetched part by part
 MOST_TEXT = 8_000_000  # bytes of one big mail
 _MOST_PARTS = 64  # each takes two round trips
+_PEEK = 32  # bytes
+_PDF_STARTS = (b"%PDF-", b"JVBERi")  # plain, and in base64
 
 Structure = tuple[Any, ...]  # one part, as BODYSTRUCTURE describes it
 
 
-def download(mailbox: Mailbox, sizes: Mapping[int, int]) -> dict[int, bytes]:
-    """The content of each mail that is still there, by UID."""
+def download(
+    mailbox: Mailbox, sizes: Mapping[int, int], needs_pdfs: Callable[[bytes], bool] | None = None
+) -> dict[int, bytes]:
+    """The content of each mail that is still there, by UID. `needs_pdfs` judges a big mail by its text."""
     answers = mailbox.fetch([uid for uid, size in sizes.items() if size <= WHOLE_UP_TO], ["BODY.PEEK[]"])
     contents = {uid: items[b"BODY[]"] for uid, items in answers.items() if items.get(b"BODY[]")}
     big = [uid for uid, size in sizes.items() if size > WHOLE_UP_TO]
     for uid, items in mailbox.fetch(big, ["BODYSTRUCTURE"]).items():
         if structure := items.get(b"BODYSTRUCTURE"):
             contents[uid] = _TextParts(mailbox, uid).joined(structure)
+            if needs_pdfs and _count(structure) <= _MOST_PARTS and needs_pdfs(contents[uid]):
+                contents[uid] = _TextParts(mailbox, uid, with_pdfs=True).joined(structure)
     return {uid: content for uid, content in contents.items() if content}
 
 
 class _TextParts:
     """Puts one mail together again from its headers, its text and the mails attached to it."""
 
-    def __init__(self, mailbox: Mailbox, uid: int) -> None:
-        self._mailbox, self._uid = mailbox, uid
+    def __init__(self, mailbox: Mailbox, uid: int, *, with_pdfs: bool = False) -> None:
+        self._mailbox, self._uid, self._with_pdfs = mailbox, uid, with_pdfs
         self._bytes_left = MOST_TEXT
 
     def joined(self, structure: Structure) -> bytes:
@@ -44,7 +50,7 @@ class _TextParts:
         if children := _children(structure):
             boundary = (BytesHeaderParser().parsebytes(header).get_boundary() or "").encode(errors="surrogateescape")
             for number, child in enumerate(children, 1):
-                if _has_text(child):
+                if _has_text(child) or self._holds_a_pdf(child, (*path, number)):
                     child_header = self._section(*path, number, "MIME")
                     yield b"\r\n--" + boundary + b"\r\n" + child_header
                     yield from self._content(child_header, child, (*path, number))
@@ -53,11 +59,23 @@ class _TextParts:
             yield from self._message(inner, path)
         elif _has_text(structure):
             yield self._section(*path)
+        elif self._holds_a_pdf(structure, path):
+            content = self._section(*path)
+            # One that is too big is cut at a line's end, so that it still decodes and is refused for its size.
+            yield content if self._bytes_left > 0 else content.rpartition(b"\n")[0]
 
-    def _section(self, *path: int | str) -> bytes:
+    def _holds_a_pdf(self, structure: Structure, path: tuple[int, ...]) -> bool:
+        """By its first bytes, as a PDF may come under any type."""
+        if not self._with_pdfs:
+            return False
+        if children := _children(structure):
+            return any(self._holds_a_pdf(child, (*path, number)) for number, child in enumerate(children, 1))
+        return self._section(*path, most=_PEEK).lstrip().startswith(_PDF_STARTS)
+
+    def _section(self, *path: int | str, most: int = MOST_TEXT) -> bytes:
         if self._bytes_left <= 0:
             return b""
-        request = f"BODY.PEEK[{'.'.join(map(str, path))}]<0.{self._bytes_left}>"
+        request = f"BODY.PEEK[{'.'.join(map(str, path))}]<0.{min(most, self._bytes_left)}>"
         items = self._mailbox.fetch([self._uid], [request]).get(self._uid, {})
         content = next((value for name, value in items.items() if name.startswith(b"BODY[")), None) or b""
         self._bytes_left -= len(content)

@@ -8,6 +8,12 @@ MAX_HTML_DEPTH = 400
 MAX_FORWARD_DEPTH = 5
 MAX_ORDERS = 100  # or parcels, in one mail
 
+MAX_PDFS = 5  # that are opened, of one mail
+MAX_PDF_BYTES = 5_000_000
+MAX_PDF_PAGES = 30
+MAX_PDF_SECONDS = 15
+MAX_PDF_MEMORY_BYTES = 1_000_000_000
+
 # Longer lines and headers are cut up or cut short, so that work within a line stays bounded.
 MAX_LINE_CHARACTERS = 1500
 MAX_LINK_CHARACTERS = 2000

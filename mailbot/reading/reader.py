@@ -27,6 +27,7 @@ class Examination:
     document: Document | None = None
     open_passage: str | None = None  # speaks of returns beside a duration or a date, but gave no deadline
     undecided: Facts | None = None  # the best guess, when the rules cannot tell whether this is a purchase of goods
+    found: Extraction | None = None  # unless its sender rules it out
 
 
 def read_mail(raw: bytes, zone: ZoneInfo, received: datetime) -> Reading:
@@ -42,9 +43,7 @@ def examine(raw: bytes, zone: ZoneInfo, received: datetime) -> Examination:
     except UnreadableError as error:
         reason = str(error)
     except Exception as error:
-        # One odd mail must not stop a scan. The error's message may quote the mail, so only its place is logged.
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        log.error("The reader failed with %s in %s, line %s", type(error).__name__, place.name, place.lineno)
+        log_failure(error)  # one odd mail must not stop a scan
         reason = "The reader failed on it."
     if not mail:
         sent_on = received.astimezone(zone).date()
@@ -52,6 +51,12 @@ def examine(raw: bytes, zone: ZoneInfo, received: datetime) -> Examination:
             Reading(mail_id=identity.broken_mail_id(raw), outcome=Outcome.UNREADABLE, reason=reason, sent_on=sent_on)
         )
     return Examination(_about(mail, zone, received, Outcome.UNREADABLE, reason))
+
+
+def log_failure(error: Exception) -> None:
+    """The error's message may quote the mail, so only its place is logged."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    log.error("The reader failed with %s in %s, line %s", type(error).__name__, place.name, place.lineno)
 
 
 def _examine(mail: mime.ParsedMessage, zone: ZoneInfo, received: datetime) -> Examination:
@@ -68,21 +73,9 @@ def _examine(mail: mime.ParsedMessage, zone: ZoneInfo, received: datetime) -> Ex
         return Examination(refused.model_copy(update={"terms": terms}), document)
     notices = notices_of(found)
     result = verdict.by_content(found, notices)
-    notices, rejected = _with_proven_quotes(notices, found)
+    notices, rejected = with_proven_quotes(notices, found)
 
-    kind = found.classification.type
-    facts = Facts(
-        type=kind,
-        sent_at=document.sent_at,
-        sent_on=document.sent_on,
-        merchant_domain=sender.domain,
-        merchant_name=sender.name,
-        # A stranger's use of a shop's name is not enough to close that shop's orders.
-        is_known_by_name=sender.is_known_by_name and not (sender.is_unconfirmed and kind in REVERSALS),
-        from_carrier=found.from_carrier,
-        fingerprint=identity.fingerprint(document, sender.domain, notices),
-        notices=notices,
-    )
+    facts = facts_of(found, notices)
     counts = result.outcome in (Outcome.ORDER, Outcome.UPDATE)
     update = {
         "facts": facts if counts else None,
@@ -95,6 +88,23 @@ def _examine(mail: mime.ParsedMessage, zone: ZoneInfo, received: datetime) -> Ex
         document,
         open_passage=found.policy.open_passage if counts and not found.from_carrier else None,
         undecided=facts if result.is_doubtful else None,
+        found=found,
+    )
+
+
+def facts_of(found: Extraction, notices: tuple[Notice, ...]) -> Facts:
+    document, sender, kind = found.document, found.sender, found.classification.type
+    return Facts(
+        type=kind,
+        sent_at=document.sent_at,
+        sent_on=document.sent_on,
+        merchant_domain=sender.domain,
+        merchant_name=sender.name,
+        # A stranger's use of a shop's name is not enough to close that shop's orders.
+        is_known_by_name=sender.is_known_by_name and not (sender.is_unconfirmed and kind in REVERSALS),
+        from_carrier=found.from_carrier,
+        fingerprint=identity.fingerprint(document, sender.domain, notices),
+        notices=notices,
     )
 
 
@@ -109,7 +119,7 @@ def _about(mail: mime.ParsedMessage, zone: ZoneInfo, received: datetime, outcome
     )
 
 
-def _with_proven_quotes(notices: tuple[Notice, ...], found: Extraction) -> tuple[tuple[Notice, ...], tuple[str, ...]]:
+def with_proven_quotes(notices: tuple[Notice, ...], found: Extraction) -> tuple[tuple[Notice, ...], tuple[str, ...]]:
     document, in_approval = found.document, found.is_approval
     claimed = {window for notice in notices for window in notice.windows + notice.drop_off_windows}
     windows = {window: evidence.window_fault(window, document, in_approval=in_approval) for window in claimed}

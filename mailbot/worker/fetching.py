@@ -8,6 +8,8 @@ from mailbot.domain.message import Message
 from mailbot.errors import MailbotError
 from mailbot.mail.bodies import WHOLE_UP_TO, download
 from mailbot.mail.faults import RefusedError
+from mailbot.reading.invoices.attachments import needs_pdfs
+from mailbot.reading.reader import examine
 from mailbot.store.locations import Location, Task
 from mailbot.wording import count
 from mailbot.worker.context import ScanContext
@@ -40,7 +42,7 @@ def fetch_waiting(context: ScanContext) -> int:
 
 def fetch_again(context: ScanContext, mail_id: str) -> Message | None:
     for _, there in context.open_each(context.locations.of_mails([mail_id])):
-        if contents := download(context.mailbox, {there[0].uid: there[0].size}):
+        if contents := _contents(context, there[:1]):
             return Message(contents[there[0].uid], there[0].received)
     return None
 
@@ -83,7 +85,7 @@ def _record(context: ScanContext, mails: dict[Location, Message]) -> None:
 def _download(context: ScanContext, batch: list[Location]) -> dict[Location, Message]:
     """Forgets mail that has been deleted. If the server refuses the batch, finds out which mails it will give."""
     try:
-        contents = download(context.mailbox, {location.uid: location.size for location in batch})
+        contents = _contents(context, batch)
     except RefusedError:
         if len(batch) == 1:
             log.warning("account %d: the server will not give the mail of %s", context.account.id, batch[0].received)
@@ -92,6 +94,11 @@ def _download(context: ScanContext, batch: list[Location]) -> dict[Location, Mes
     missing = [location for location in batch if location.uid not in contents]
     context.locations.forget(seen for seen in missing if not context.mailbox.uids(seen.uid, seen.uid + 1))
     return {seen: Message(contents[seen.uid], seen.received) for seen in batch if seen.uid in contents}
+
+
+def _contents(context: ScanContext, batch: list[Location]) -> dict[int, bytes]:
+    sizes, zone = {location.uid: location.size for location in batch}, context.account.settings.zone
+    return download(context.mailbox, sizes, lambda text: needs_pdfs(examine(text, zone, context.clock())))
 
 
 def _read_elsewhere(context: ScanContext, batch: list[Location]) -> dict[Location, str | None]:

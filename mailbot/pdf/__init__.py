@@ -1,0 +1,1 @@
+"""Opening PDFs in a child process, for the mail that needs them."""

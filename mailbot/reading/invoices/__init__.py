@@ -1,0 +1,1 @@
+"""What the invoice in a PDF adds to its mail."""

@@ -80,6 +80,7 @@ def _order(found: Extraction, section: Section) -> Notice:
         tracking_link=None if kind in REVERSALS else links.tracking_link(document, outbound),
     )
     items = [item for item in section.items if item.name in names] or [Item(name) for name in names]
+    items = [item for item in items if not (item.is_elsewhere and kind in REVERSALS)]
     notice = _with_items(_with_policy(notice, found, section, names), items, found.policy.final_sale_quote)
     if kind in REVERSALS:
         return _with_reversal(notice, found, section)

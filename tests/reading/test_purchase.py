@@ -103,3 +103,10 @@ def test_an_order_is_final_sale_only_when_each_item_is(mark, both):
 def test_a_mail_that_seems_all_hidden_is_still_read():
     html = f'<div style="opacity:0">{THANKS}{table(["Orlo Vent × 1", "$40.00"], ["Total", "$40.00"])}</div>'
     assert notice_of(SUBJECT, "", html=html).amount == 40
+
+
+def test_a_cancellation_does_not_name_the_items_that_stay():
+    cancelled = table(["Orlo Vent", "Qty: 3", "$10.00"], ["Subtotal", "$30.00"], ["Refund amount", "$30.00"])
+    staying = "<p>Not affected</p>" + table(["Wool rug", "Qty: 1", "$90.00"], ["Floor lamp", "Qty: 1", "$70.00"])
+    notice = notice_of("An item of order #48213 was cancelled", "", html=cancelled + staying)
+    assert rows(notice) == [("Orlo Vent", None, 3, "30.00")]

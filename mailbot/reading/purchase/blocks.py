@@ -11,7 +11,7 @@ from mailbot.reading.purchase.sums import Sum, SumKind
 from mailbot.reading.purchase.weights import score
 
 _MOST_CELLS = 18
-_MOST_BEFORE_A_NAME = 4
+_MOST_BEFORE_A_NAME = 7
 _MOST_UNMARKED = 6  # cells between a name and its first mark; half as many between two marks
 
 

@@ -28,6 +28,7 @@ class Item:
     amounts: list[Decimal] = field(default_factory=list)  # all that it can be, the likeliest first
     lines: list[Line] = field(default_factory=list)
     block: Block | None = None
+    is_elsewhere: bool = False  # in the order, but not in the parcel or cancellation that the mail is about
 
 
 def read_items(cells: list[Cell], blocks: list[Block]) -> list[Item]:

@@ -59,7 +59,8 @@ def resolve(lines: list[Line], markup: Markup) -> Purchase:
                 best = listed
         if not targets or (best.adds_up and best.items[0].block):
             break
-    items, amounts = best.items, [item.amount for item in best.items if item.amount is not None]
+    items = best.items if best.adds_up else _parted_at_the_sums(best.items, sums, targets)
+    amounts = [item.amount for item in items if item.amount is not None and not item.is_elsewhere]
     totals = propose_totals(sums, amounts, marked_up_total(markup))
     refund = next((each.money for each in reversed(sums) if each.kind is SumKind.REFUND), None)
     if not totals and not refund and (unnamed := _unnamed_total(items, lines)):
@@ -70,6 +71,15 @@ def resolve(lines: list[Line], markup: Markup) -> Purchase:
     if not best.adds_up:
         items = [replace(item, amount=None) if _is_out_of_scale(item, total) else item for item in items]
     return Purchase(items, total.money, total.is_only_paid, total.charges, refund)
+
+
+def _parted_at_the_sums(items: list[Item], sums: list[Sum], targets: dict[Decimal, float]) -> list[Item]:
+    """If the items above the sums add up to them, those below are the rest of the order."""
+    first = next((each.index for each in sums if each.kind in (SumKind.SUBTOTAL, SumKind.REFUND, *TOTALS)), 0)
+    above = [item for item in items if item.block and item.block.head < first]
+    if 0 < len(above) < len(items) and (own := _priced(above, 0.0, targets)).adds_up:
+        return [*own.items, *(replace(item, is_elsewhere=True) for item in items[len(above) :])]
+    return items
 
 
 def _best_chain(blocks: list[Block], bias: float) -> tuple[float, list[Block]]:

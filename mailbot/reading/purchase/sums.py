@@ -231,6 +231,16 @@ def _only_adds_to(label: Cell, cell: Cell, value: Cell) -> bool:
     return is_beside and not text.has(*_NAMED)
 
 
+def _is_a_labelled_sum(cells: list[Cell], index: int) -> bool:
+    """As in "Economy Mail: $3.99", under items that are written another way."""
+    cell = cells[index]
+    label = cell if cell.marks.words else cells[index - 1]
+    words, is_first = label.marks.words, not any(other.sums for other in cells[:index])
+    if not (cell.marks.prices and words) or label.part is not Part.TEXT or label.marks.quantity or is_first:
+        return False
+    return label.text.text.startswith(":", len(words.text)) and not words.has(Cue.PRODUCT)
+
+
 def _unlabelled(cells: list[Cell], sums: list[Sum], taken: set[int]) -> Iterator[Sum]:
     """Reductions, and whatever stands between a subtotal and its total."""
     summary: set[int] = set()
@@ -249,5 +259,8 @@ def _unlabelled(cells: list[Cell], sums: list[Sum], taken: set[int]) -> Iterator
             is_new = label and not taken.intersection(range(index - 2, index))
             kind = _kind(label, money) if label and is_new else SumKind.DISCOUNT if money.negative else SumKind.OTHER
             yield Sum(kind, money, index)
+        elif index not in taken and index + 1 in taken and _is_a_labelled_sum(cells, index):
+            summary.update(range(index - (not cell.marks.words), index + 1))
+            yield Sum(SumKind.OTHER, cell.sums[-1], index)
     for index in summary:
         cells[index].part = Part.END

@@ -138,3 +138,8 @@ def test_a_quote_leaves_out_the_name_the_address_and_what_does_not_fit():
 def test_days_to_post_an_approved_return_are_no_window():
     reading = reading_of("Your return is approved", "Order #48213: please send it back within 7 days.")
     assert reading.facts.notices[0].windows == ()
+
+
+def test_a_comma_between_adjectives_does_not_hand_the_policy_to_a_guarantee():
+    notice = said_in_confirmation("We have a 30-day, easy return policy, and a one-year no-scratch guarantee.")
+    assert [window.days for window in notice.windows] == [30]

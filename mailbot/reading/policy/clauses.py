@@ -72,6 +72,9 @@ def _starts_on_returns(sentence: Passage, join: re.Match[str], value: Span) -> b
 def _soft_break(sentence: Passage, start: int, end: int) -> int:
     comma = sentence.normalized.find(",", start, end)
     joins = [tag.start for tag in sentence.find(Cue.AND, Cue.OR) if start <= tag.start < end]
+    # The first comma of "a 30-day, easy return policy, and a one-year guarantee" only parts two adjectives.
+    if comma == start and joins and sentence.cut(start, joins[-1]).has(Cue.RETURN):
+        return joins[-1]
     if comma >= 0 or joins:
         return comma if comma >= 0 else joins[-1]
     # In "our 2-year warranty", the word after the value is its subject.

@@ -110,3 +110,14 @@ def test_a_cancellation_does_not_name_the_items_that_stay():
     staying = "<p>Not affected</p>" + table(["Wool rug", "Qty: 1", "$90.00"], ["Floor lamp", "Qty: 1", "$70.00"])
     notice = notice_of("An item of order #48213 was cancelled", "", html=cancelled + staying)
     assert rows(notice) == [("Orlo Vent", None, 3, "30.00")]
+
+
+def test_a_table_drawn_with_characters_is_read():
+    text = "Thank you for your order!\n\n| Qty | Description | Amount |\n| 2 | Orlo Vent | $9.00 |\n\nTotal: $9.00"
+    assert rows(notice_of(SUBJECT, text)) == [("Orlo Vent", None, 2, "9.00")]
+
+
+@pytest.mark.parametrize("heading", ["Still to come", "Other items in your order"])
+def test_a_heading_parts_the_cancelled_items_from_the_rest(heading):
+    html = table(["Orlo Vent", "Qty: 1"]) + f"<p>{heading}</p>" + table(["Wool rug", "Qty: 1"])
+    assert notice_of("An item of order #48213 was cancelled", "", html=html).item_names == ("Orlo Vent",)

@@ -58,6 +58,8 @@ def _places(line: str, order: int, depth: int) -> list[Place]:
 def _with_columns(line: str) -> str:
     if _RULE.fullmatch(line):
         return ""
+    if line.count("|") > 2 and line.lstrip().startswith("|"):
+        line = line.replace("|", "\t")  # a table drawn with characters
     return "\t".join(filter(None, (collapse(cell) for cell in _COLUMN_GAP.split(line) if cell.strip(". "))))
 
 

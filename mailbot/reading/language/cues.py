@@ -22,6 +22,7 @@ class Cue(StrEnum):
     BUTTON = auto()
     ADDRESS_HEADING = auto()
     ITEMS_HEADING = auto()
+    OTHER_ITEMS = auto()  # heads the rest of the order
     COLUMN_HEADING = auto()
     OTHER_LABEL = auto()  # starts a line that names no item
     PROSE = auto()  # a word that sentences have and product names lack

@@ -78,6 +78,7 @@ def cells_of(lines: list[Line]) -> list[Cell]:
     cells = _with_picture_texts(sorted(cells, key=lambda cell: cell.place.order))
     for cell in cells:
         _read(cell)
+    cells = _without_phone_copies(cells)
     _apply_headings(cells)
     _apply_labels(cells)
     return cells
@@ -103,6 +104,19 @@ def _with_picture_texts(cells: list[Cell]) -> list[Cell]:
             cell.place = replace(cell.place, pictures=(picture[1],), depth=kept.pop().place.depth)
         kept.append(cell)
     return kept
+
+
+def _without_phone_copies(cells: list[Cell]) -> list[Cell]:
+    """A name and its details, written twice before their one price."""
+    texts, copies = [cell.text.text for cell in cells], set[int]()
+    for first, cell in enumerate(cells):
+        if cell.part is Part.TEXT and texts[first] in texts[first + 1 : first + _LINES_ABOVE]:
+            second = texts.index(texts[first], first + 1)
+            end = 2 * second - first
+            is_unpriced = not any(each.marks.prices for each in cells[first:second])
+            if texts[first:second] == texts[second:end] and is_unpriced and any(c.sums for c in cells[end : end + 2]):
+                copies.update(range(second, end))
+    return [cell for index, cell in enumerate(cells) if index not in copies]
 
 
 def _read(cell: Cell) -> None:

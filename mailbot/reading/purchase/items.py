@@ -61,6 +61,11 @@ def read_items(cells: list[Cell], blocks: list[Block]) -> list[Item]:
         _price(
             item, [Price(p.amount, True) if (item.name.text, p.amount) in units else p for p in written], own, counter
         )
+    headings = [
+        index for index, cell in enumerate(cells) if cell.text.has(Cue.OTHER_ITEMS) and len(cell.text.text) < 50
+    ]
+    for item, block in zip(items, blocks, strict=True):
+        item.is_elsewhere = any(blocks[0].head < index < block.head for index in headings)
     return items
 
 

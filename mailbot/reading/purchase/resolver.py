@@ -60,7 +60,7 @@ def resolve(lines: list[Line], markup: Markup) -> Purchase:
         if not targets or (best.adds_up and best.items[0].block):
             break
     items = best.items if best.adds_up else _parted_at_the_sums(best.items, sums, targets)
-    amounts = [item.amount for item in items if item.amount is not None and not item.is_elsewhere]
+    amounts = [item.amount for item in items if item.amount is not None and (best.adds_up or not item.is_elsewhere)]
     totals = propose_totals(sums, amounts, marked_up_total(markup))
     refund = next((each.money for each in reversed(sums) if each.kind is SumKind.REFUND), None)
     if not totals and not refund and (unnamed := _unnamed_total(items, lines)):

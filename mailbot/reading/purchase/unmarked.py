@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from itertools import takewhile
 
 from mailbot.reading.document.layout import Line
 from mailbot.reading.document.markup import Markup
@@ -23,7 +24,7 @@ def bare_items(lines: list[Line]) -> list[Item]:
     items: dict[str, Item] = {}
     is_first = False  # under a heading, or under a sentence that ends in a colon
     shape = None
-    for line in lines:
+    for index, line in enumerate(lines):
         if line.is_only_a_link or line.money:
             continue
         place, label = line.places[0], line.starts_with(Cue.ITEM_LABEL)
@@ -33,7 +34,9 @@ def bare_items(lines: list[Line]) -> list[Item]:
         is_pictured = (
             bool(place.pictures) and line.text.count(" ") > 1 and is_the_same_name(line.text, place.pictures[-1])
         )
-        is_listed = bool(is_first or colon or is_next or (is_pictured and line.text.endswith(("..", "…"))))
+        is_listed = _has_a_picture_and_a_variant(lines, index) or bool(
+            is_first or colon or is_next or (is_pictured and line.text.endswith(("..", "…")))
+        )
         if not is_heading and (is_listed or line.has(Cue.PRODUCT, Cue.NOT_GOODS_ITEM, Cue.MATERIAL)):
             name = _name_in(line.cut(label.end + colon.end()) if label and colon else line)
             if name and (is_listed or _is_plainly_a_ware(name)):
@@ -51,6 +54,14 @@ def bare_items(lines: list[Line]) -> list[Item]:
             and not line.has(Cue.SHIPPED, Cue.DELIVERED)
         )
     return list(items.values())
+
+
+def _has_a_picture_and_a_variant(lines: list[Line], index: int) -> bool:
+    place, below = lines[index].places[0], lines[index + 1 : index + 3]
+    if not place.pictures or len(lines[index].cells) > 1:
+        return False
+    inside = takewhile(lambda line: line.places[0].depth > place.depth and len(line.text) < 40, below)
+    return any(line.has(Cue.VARIANT) and not line.has(Cue.PROSE, Cue.BUTTON) for line in inside)
 
 
 def _name_in(text: Passage) -> Passage | None:

@@ -24,7 +24,7 @@ def test_each_type_is_read_whole_in_the_plainest_layout(mail_type):
     assert misses(sample(4, **PLAIN, type=mail_type)) == []
 
 
-@pytest.mark.parametrize("feature", [name for name in FEATURES if name != "language"])
+@pytest.mark.parametrize("feature", FEATURES)
 def test_no_one_feature_spoils_a_confirmation(feature):
     mails = {value: sample(4, **PLAIN | {feature: value}) for value in FEATURES[feature] if value != PLAIN[feature]}
     assert {value: misses(mail) for value, mail in mails.items()} == {value: [] for value in mails}
@@ -32,5 +32,5 @@ def test_no_one_feature_spoils_a_confirmation(feature):
 
 @pytest.mark.slow
 def test_mixed_features_are_read_nearly_always():
-    tally, _, _ = generated.measure(range(120), language="en")
+    tally, _, _ = generated.measure(range(120))
     assert {name: tally.share(name) for name, floor in FLOORS.items() if tally.share(name) < floor} == {}

@@ -60,8 +60,11 @@ class Passage:
         """Of overlapping tags, only the one that starts first and reaches furthest."""
         if self.cues.isdisjoint(cues):
             return []
+        found = [tag for tag in self.tags if tag.cue in cues]
+        if len(found) == 1:
+            return found
         kept: list[Tag] = []
-        for tag in sorted(self.find(*cues), key=lambda tag: (tag.start, -tag.end, cues.index(tag.cue))):
+        for tag in sorted(found, key=lambda tag: (tag.start, -tag.end, cues.index(tag.cue))):
             if not kept or tag.start >= kept[-1].end:
                 kept.append(tag)
         return kept
@@ -74,8 +77,9 @@ class Passage:
 
     def is_only(self, *cues: Cue) -> bool:
         """Whether every word belongs to one of these phrases."""
-        if not (tags := self.longest(*cues)):
+        if self.cues.isdisjoint(cues):
             return False
+        tags = self.longest(*cues)
         ends, starts = [0, *(tag.end for tag in tags)], [*(tag.start for tag in tags), len(self.text)]
         between = "".join(self.normalized[end:start] for end, start in zip(ends, starts, strict=True))
         return not any(map(str.isalpha, between))

@@ -121,3 +121,9 @@ def test_a_table_drawn_with_characters_is_read():
 def test_a_heading_parts_the_cancelled_items_from_the_rest(heading):
     html = table(["Orlo Vent", "Qty: 1"]) + f"<p>{heading}</p>" + table(["Wool rug", "Qty: 1"])
     assert notice_of("An item of order #48213 was cancelled", "", html=html).item_names == ("Orlo Vent",)
+
+
+def test_a_count_may_have_a_unit_and_instalments_are_no_item():
+    items = table(["Item", "Code", "Qty"], ["Orlo Vent", "36-7741", "2 sets"])
+    notice = bought(items + "<p>3x $20.00 interest-free on Visa ending in 1018</p>")
+    assert rows(notice) == [("Orlo Vent", None, 2, None)]

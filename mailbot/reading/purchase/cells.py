@@ -34,6 +34,7 @@ _NEVER_A_NAME = (
     Cue.OLD_PRICE,
 )
 _COUNT = re.compile(r"\(?(\d{1,3})(?:[.,]0{1,3})?\)?(?: [A-Z0-9]++-[A-Z0-9-]++)?")  # perhaps run into an article number
+_COUNT_WITH_UNIT = re.compile(r"(\d{1,3}) ?[^\W\d]{1,6}\.?")
 _CODE = re.compile(r"[A-Z#./_-]*+\d[A-Z0-9#./_-]*+|[A-Z]{1,4}(?:-[A-Z]{2,4})+")
 _MASKED_CARD = re.compile(r"[x*•]{4}[ -]{0,3}\d{4}\b")
 _PICTURE_TEXT = re.compile(r"\[(?:image: )?([^\[\]]{3,250})\] ?(?:<[^<>]*>)?")
@@ -157,6 +158,8 @@ def can_be_a_name(words: Passage) -> bool:
         return False
     if words.is_only(*_NEVER_A_NAME) or words.has(Cue.ORDER_NUMBER, Cue.TRACKING_NUMBER):
         return False
+    if len(words.longest(Cue.MEANS_OF_PAYMENT)) > 1 and not words.has(Cue.PRODUCT):
+        return False  # "3 x $20 on Visa ending in 1018"
     if (label := words.starts_with(*OTHER_LABELS)) and (":" in text[: label.end + 15] or label.cue is Cue.ITEM_NOTE):
         return words.has(Cue.PRODUCT) and ":" not in text
     if text.count(" ") > 3 and len(words.find(Cue.PROSE)) > 1 and text.endswith((".", "!", "?")):
@@ -206,6 +209,8 @@ def _apply_labels(cells: list[Cell]) -> None:
             continue
         if cell.count is not None and label.has(Cue.QUANTITY):
             cell.marks = Marks(quantity=cell.count)
+        elif label.has(Cue.QUANTITY) and (counted := _COUNT_WITH_UNIT.fullmatch(cell.text.text)):
+            cell.part, cell.marks = Part.MARK, Marks(quantity=int(counted[1]))
         elif label.has(Cue.OLD_PRICE, Cue.DISCOUNT) or label.is_only(Cue.TAX):
             cell.marks.prices = []
         elif not cell.marks.quantity:

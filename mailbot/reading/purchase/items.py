@@ -14,7 +14,7 @@ from mailbot.reading.purchase.names import is_like_a_variant, picture_naming
 
 _MOST_AFTER_THE_MARKS = 4
 _LONGEST_VARIANT = 120
-_ARTICLE_NUMBER = re.compile(r"\d{5}|^sku|^\d+\.\d{3}")
+_ARTICLE_NUMBER = re.compile(r"\d{5}|\d-\d{4}|^sku|^\d+\.\d{3}")
 _EXACT_UNIT_PRICE = re.compile(r"[0-9]{1,6}\.[0-9]{3,5}")
 _SIZE = re.compile(r"[\w.,/½ -]{1,9}")
 

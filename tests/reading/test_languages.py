@@ -7,6 +7,8 @@ from email import message_from_bytes, policy
 import pytest
 
 from mailbot.domain.policy import Anchor
+from mailbot.reading.language.dates import find_dates
+from mailbot.reading.language.passage import Passage
 from tests import mails
 from tests.reading.helpers import SENT, notice_of, read, reading_of, said_in_confirmation
 
@@ -124,3 +126,19 @@ def test_a_window(text, windows):
 def test_a_last_day(text):
     notice = said_in_confirmation(text)
     assert ([each.day for each in notice.last_days], notice.windows) == ([date(2026, 4, 3)], ())
+
+
+def test_yen_in_brackets():
+    assert notice_of("ご注文の確認", JAPANESE.replace("円", "(円)")).amount == 1980
+
+
+def test_instalments_are_no_item():
+    text = "Pedido nº 48213\n\nFone de ouvido\nCor: Preto\nVocê pagou R$ 90,00\n3x R$ 30,00 sem juros no cartão"
+    assert notice_of("Pagamento aprovado", text).item_names == ("Fone de ouvido",)
+
+
+@pytest.mark.parametrize("text", ["Bristol", "Bone / 39", "DIN A4", "4 out of 5", "2 Lip balm"])
+def test_other_languages_words_mean_nothing_in_these(text):
+    passage = Passage(text)
+    assert not {tag.language for tag in passage.tags} & {"pt", "pl", "sv", "ja"}
+    assert not find_dates(passage)

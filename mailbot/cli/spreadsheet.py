@@ -3,7 +3,7 @@
 import csv
 import io
 
-from mailbot.domain.card import Card, PublicCard
+from mailbot.domain.card import Card, CardItem, ItemStatus, PublicCard
 from mailbot.wording import one_line
 
 
@@ -12,9 +12,13 @@ def cards_csv(cards: list[Card]) -> str:
     writer = csv.DictWriter(text, list(PublicCard.model_fields), lineterminator="\n")
     writer.writeheader()
     for card in cards:
-        values = card.public() | {"items": "; ".join(card.item_descriptions)}
+        values = card.public() | {"items": "; ".join(map(_item, card.items))}
         writer.writerow({name: _cell(value) for name, value in values.items()})
     return text.getvalue()
+
+
+def _item(item: CardItem) -> str:
+    return item.description + ("" if item.status is ItemStatus.OPEN else f" [{item.status}]")
 
 
 def _cell(value: object) -> object:

@@ -49,7 +49,7 @@ def staleness_warning(account: "Account") -> str | None:
 
 def _report(account: "Account", now: datetime) -> dict[str, Any]:
     from mailbot.domain.card import Status
-    from mailbot.orders.totals import totals_of
+    from mailbot.orders.totals import totals_of, year_totals
 
     cards, activity, problems = (
         account.cards(account.today(now)),
@@ -69,6 +69,7 @@ def _report(account: "Account", now: datetime) -> dict[str, Any]:
         "deadlines": _deadlines(cards, account.today(now)),
         "mails": account.mails.counts(),
         "money": vars(totals_of(cards)),
+        "this_year": year_totals(cards, account.today(now).year),
         "unreadable": [
             reading.model_dump(include={"sent_on", "sender_domain", "message_id", "reason"})
             for reading in account.mails.unreadable()
@@ -124,6 +125,7 @@ def _text(report: dict[str, Any], now: datetime) -> str:
         ("Still returnable", sums_text(report["money"]["returnable"])),
         ("Refunded", sums_text(report["money"]["refunded"])),
         ("Refunds awaited", sums_text(report["money"]["awaited"])),
+        ("This year", ", ".join(f"{sums_text(sums)} {what}" for what, sums in report["this_year"].items() if sums)),
         ("Gemini", report["gemini"] and _MODEL_USAGE.format_map(report["gemini"])),
         ("Data folder", report["home"]),
     ]

@@ -7,6 +7,7 @@ from datetime import date
 from rich.cells import cell_len, set_cell_size
 
 from mailbot.domain.card import Card, DeadlineSource, Status
+from mailbot.views.refund import RefundView
 from mailbot.wording import full_day, money, one_line
 
 _HEADINGS = ("Code", "Shop", "Item", "Amount", "Last day", "Status")
@@ -38,7 +39,8 @@ def _row(card: Card, today: date) -> tuple[str, ...]:
         is_legal = card.deadline_source is DeadlineSource.LAW
         last_day = "§ " * is_legal + "≥ " * card.provisional + full_day(card.return_by_date, today)
     amount = "" if card.amount is None else money(card.amount, card.currency)
-    return card.code, one_line(card.merchant_display_name), one_line(card.title), amount, last_day, _status(card)
+    status = ", ".join(filter(None, [_status(card), RefundView(card, today).headline]))
+    return card.code, one_line(card.merchant_display_name), one_line(card.title), amount, last_day, status
 
 
 def _status(card: Card) -> str:

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from mailbot.domain.card import Card
+from mailbot.views.card import Button, Link
 
 
 class Display(StrEnum):
     """What is shown under a result's message."""
 
     ROWS = "rows"  # a line for each of its cards
+    ITEMS = "items"  # and under it a line for each item
     FULL = "full"  # its card with all the evidence
     HELP = "help"
 
@@ -23,6 +25,9 @@ class Result:
     done: bool = True
     suggestion: str | None = None  # the nearest command to a line that was not understood
     draft: str | None = None  # a mailto: link, for the user to send
+    details: tuple[str, ...] = ()  # lines under the message
+    links: tuple[Link, ...] = ()
+    choices: tuple[Button, ...] = ()  # the commands that a doubtful line may have meant
     line: str = ""
 
 
@@ -34,3 +39,7 @@ class Answer:
     @property
     def ok(self) -> bool:
         return all(result.done for result in self.results)
+
+
+def changed_result(message: str, cards: tuple[Card, ...]) -> Result:
+    return Result(message, cards, undo=f"undo {', '.join(card.code for card in cards)}".strip())

@@ -17,18 +17,20 @@ def ask(context: CommandContext, text: str) -> Result:
     address, shop = order.support_address, card.merchant_display_name
     if card.merchant_domain:
         account.shop_searches.note_question(card.merchant_domain, shop, context.today)
-    sending = (
-        f"Here is a draft to {shop}, at {address}, for you to send."
-        if address
-        else f"Here is a draft to {shop}. I know no address for questions there, so fill it in before you send it."
-    )
     outlook = (
         "I will read the answer for a date."
         if card.merchant_domain and account.is_connected
         else f'When you have the answer, tell me with "deadline {card.code} DATE".'
     )
     draft = draft_link(address or "", _subject(card), _question(card, order))
-    return Result(f"{sending} {outlook}", (card,), draft=draft)
+    return Result(f"{draft_offer(card, address)} {outlook}", (card,), draft=draft)
+
+
+def draft_offer(card: Card, address: str | None) -> str:
+    shop = card.merchant_display_name
+    if address:
+        return f"Here is a draft to {shop}, at {address}, for you to send."
+    return f"Here is a draft to {shop}. I know no address for questions there, so fill it in before you send it."
 
 
 def _subject(card: Card) -> str:

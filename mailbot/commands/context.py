@@ -15,6 +15,7 @@ from mailbot.domain.order import Order
 from mailbot.domain.shop import Shop, shop_handle
 from mailbot.errors import MailbotError
 from mailbot.orders.refs import mail_of
+from mailbot.wording import full_day
 
 _LONGEST_DATE = 6  # words, as in "Friday the 30th of January 2026"
 _BEFORE_DATE = re.compile(r"(?: (?:is|was|to|on|by|until|till|for|[-–—=]))+$|[,:]$", re.IGNORECASE)
@@ -73,6 +74,12 @@ class CommandContext:
             if day := self.dates.read(" ".join(words[place:]), leaning):
                 return _BEFORE_DATE.sub("", " ".join(words[:place])), day
         return text, None
+
+    def split_past_day(self, text: str) -> tuple[str, date | None]:
+        text, day = self.split_date(text, Leaning.BACK)
+        if day and day > self.today:
+            raise MailbotError(f"{full_day(day, self.today)} is still to come. Tell me once it has happened.")
+        return text, day
 
     def decision(self, action: Action, **details: object) -> Decision:
         return Decision.model_validate({"action": action, "made_on": self.today} | details)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from datetime import date
 
 from mailbot.domain.card import Card
@@ -11,6 +12,7 @@ from mailbot.wording import one_line
 
 SHORTEST_ID_ENDING = 4
 _MOST_CANDIDATES = 20
+_LONGEST_RUN = 6  # words of one id or one shop's name
 _FILLERS = frozenset(
     {"the", "my", "a", "an", "this", "that", "those", "these", "it", "them", "from", "of", "at", "to", "for", "and"}
     | {"order", "parcel", "package", "purchase", "item", "number", "me"}
@@ -35,9 +37,13 @@ def find_card(cards: list[Card], text: str, today: date) -> Card:
         raise SeveralCardsError(text, found)
     if found:
         return found[0]
+    raise no_card(text)
+
+
+def no_card(text: str) -> NoCardError:
     if not words_of(text):
-        raise NoCardError("Say which order: by its code, its order number, or words from its shop or item.")
-    raise NoCardError(f'No order fits "{one_line(text)}". Name it by its code or its order number.')
+        return NoCardError("Say which order: by its code, its order number, or words from its shop or item.")
+    return NoCardError(f'No order fits "{one_line(text)}". Name it by its code or its order number.')
 
 
 def find_cards(cards: list[Card], text: str, today: date) -> list[Card]:
@@ -77,6 +83,31 @@ def words_of(text: str) -> list[str]:
     return [
         word.removesuffix("s") if word.isalpha() and len(word) > 3 else word for word in words if word not in _FILLERS
     ]
+
+
+def without_order(card: Card, text: str) -> list[str]:
+    """The words that name neither the order nor its shop."""
+    if named_exactly([card], text):
+        return []
+    words, shop = words_of(text), [card.merchant_display_name, card.merchant_domain or ""]
+    shop_names = {
+        "".join(words_of(name)) for name in (*shop, *shop_handles(card.merchant_domain, card.merchant_display_name))
+    }
+    handles = {*_names(card), *_ids(card), *map(shop_handle, card.tracking_numbers)}
+    words = _without_run(words, lambda run: run in handles or _ends_an_id(card, run))
+    words = _without_run(_without_run(words, shop_names.__contains__), handles.__contains__)
+    # The "M" of H&M is a size, and the "shirt" of Shirt Co may be one item of several.
+    loose = {word for word in words_of(" ".join(shop)) if word[1:]} - {*words_of(" ".join(card.item_descriptions))}
+    return [word for word in words if word not in loose]
+
+
+def _without_run(words: list[str], is_meant: Callable[[str], bool]) -> list[str]:
+    """Without the longest run of words that, written as one, is meant."""
+    for length in range(min(len(words), _LONGEST_RUN), 0, -1):
+        for start in range(len(words) - length + 1):
+            if is_meant("".join(words[start : start + length])):
+                return words[:start] + words[start + length :]
+    return words
 
 
 def _names(card: Card) -> list[str]:

@@ -3,12 +3,12 @@
 import re
 from datetime import date, timedelta
 
-from mailbot.commands.answer import Result
+from mailbot.commands.answer import Result, changed_result
 from mailbot.commands.context import CommandContext, UsageError
 from mailbot.commands.matching import fitting, named_exactly, words_of
 from mailbot.commands.typed_dates import Leaning
 from mailbot.commands.verbs import Verb
-from mailbot.domain.card import Card, Status
+from mailbot.domain.card import Card
 from mailbot.domain.decision import Action
 from mailbot.domain.reading import MailType
 from mailbot.errors import MailbotError
@@ -17,36 +17,6 @@ from mailbot.wording import full_day
 MAX_NOTE = 1_000
 USUAL_SNOOZE = timedelta(3)
 _LONGEST_NAME = 8  # words of an ORDER that no punctuation sets apart from what follows
-_PARTLY = re.compile(r"^(?:part|some) of |,? (?:partly|partially|in part)\b", re.IGNORECASE)
-
-
-def returned(context: CommandContext, text: str) -> Result:
-    text, is_partly = _PARTLY.subn("", text)
-    text, day = _with_past_day(context, text)
-    cards = context.several(text)
-    if is_partly:
-        changed = context.decide(Action.RETURNED_PARTLY, cards, made_on=day or context.today)
-        return _changed("Marked as partly returned. I will watch for the refund, and the rest stays open.", changed)
-    if all(card.status is Status.RETURNED for card in cards):
-        return Result("Already marked as returned.", tuple(cards))
-    changed = context.decide(Action.RETURNED, _not_yet(Status.RETURNED, cards), made_on=day or context.today)
-    is_awaited = any(card.status is Status.RETURNED for card in changed)
-    outlook = "I will watch for the refund." if is_awaited else "The refund has already come."
-    return _changed(f"Marked as returned. {outlook}", changed)
-
-
-def refunded(context: CommandContext, text: str) -> Result:
-    cards = context.several(_with_past_day(context, text)[0])
-    if not (waiting := _not_yet(Status.REFUNDED, cards)):
-        return Result("Already marked as refunded.", tuple(cards))
-    return _changed("Marked as refunded.", context.decide(Action.REFUNDED, waiting))
-
-
-def keep(context: CommandContext, text: str) -> Result:
-    cards = context.several(text)
-    if not (watched := _not_yet(Status.DISMISSED, cards)):
-        return Result("Already marked as kept.", tuple(cards))
-    return _changed("Marked as kept. No more reminders.", context.decide(Action.DISMISSED, watched))
 
 
 def snooze(context: CommandContext, text: str) -> Result:
@@ -56,9 +26,9 @@ def snooze(context: CommandContext, text: str) -> Result:
         raise MailbotError(f"{full_day(until, context.today)} is not in the future. Name a later day.")
     changed = context.decide(Action.SNOOZE, cards, day=until)
     if all(card.snoozed_until == until for card in changed):
-        return _changed(f"Snoozed until {full_day(until, context.today)}.", changed)
+        return changed_result(f"Snoozed until {full_day(until, context.today)}.", changed)
     if any(card.snoozed_until for card in changed):
-        return _changed("Snoozed, but only until the day before the last day.", changed)
+        return changed_result("Snoozed, but only until the day before the last day.", changed)
     context.undo()  # it has no effect, and must not use up the next "undo"
     return Result("Its last day is too near for a snooze, so it stays in the digest.", changed)
 
@@ -69,7 +39,7 @@ def deadline(context: CommandContext, text: str) -> Result:
         raise UsageError(Verb.DEADLINE)
     changed = context.decide(Action.DEADLINE, context.several(text), day=day)
     remark = ", which has passed" if day < context.today else ""
-    return _changed(f"The last day is now {full_day(day, context.today)}{remark}.", changed)
+    return changed_result(f"The last day is now {full_day(day, context.today)}{remark}.", changed)
 
 
 def delivered(context: CommandContext, text: str) -> Result:
@@ -81,7 +51,7 @@ def delivered(context: CommandContext, text: str) -> Result:
     # A delivery date that is too late makes the last day too late.
     advice = " If it came earlier, say it again with that date." if day == context.dates.today else ""
     changed = context.decide(Action.DELIVERED, cards, day=day)
-    return _changed(f"Marked as delivered on {full_day(day, context.today)}.{advice}", changed)
+    return changed_result(f"Marked as delivered on {full_day(day, context.today)}.{advice}", changed)
 
 
 def note(context: CommandContext, text: str) -> Result:
@@ -91,8 +61,8 @@ def note(context: CommandContext, text: str) -> Result:
     if len(remark) > MAX_NOTE:
         raise MailbotError(f"A note can have {MAX_NOTE:,} characters. Write a shorter one.")
     if remark.casefold().rstrip(".") == "forget":
-        return _changed("Removed the note.", context.decide(Action.NOTE, [card]))
-    return _changed(f"Noted: {remark}", context.decide(Action.NOTE, [card], text=remark))
+        return changed_result("Removed the note.", context.decide(Action.NOTE, [card]))
+    return changed_result(f"Noted: {remark}", context.decide(Action.NOTE, [card], text=remark))
 
 
 def merge(context: CommandContext, text: str) -> Result:
@@ -102,7 +72,9 @@ def merge(context: CommandContext, text: str) -> Result:
     context.store(context.decision(Action.MERGE, refs=first.refs + second.refs))
     merged = context.cards_of(*first.refs)
     doubts = _doubts_about_merging(first, second, merged[0], context.today) if merged else []
-    return _changed(" ".join([f"Merged {first.code} and {second.code}. Both codes keep working.", *doubts]), merged)
+    return changed_result(
+        " ".join([f"Merged {first.code} and {second.code}. Both codes keep working.", *doubts]), merged
+    )
 
 
 def _doubts_about_merging(first: Card, second: Card, merged: Card, today: date) -> list[str]:
@@ -128,24 +100,12 @@ def check(context: CommandContext, text: str) -> Result:
     return Result(f'I will read its mail again{helper} {when}. "show {card.code}" then has what I found.', (card,))
 
 
-def _changed(message: str, cards: tuple[Card, ...]) -> Result:
-    return Result(message, cards, undo=f"undo {', '.join(card.code for card in cards)}".strip())
-
-
-def _not_yet(status: Status, cards: list[Card]) -> list[Card]:
-    """Saying a thing twice must not take two undos, or restart the wait for a refund."""
-    return [card for card in cards if card.status is not status]
-
-
 def _with_past_day(context: CommandContext, text: str) -> tuple[str, date | None]:
     if fitting(
         context.cards(), text, context.today
     ):  # an item's name may end like a date: "jacket 3 in 1", "Black Friday"
         return text, None
-    text, day = context.split_date(text, Leaning.BACK)
-    if day and day > context.today:
-        raise MailbotError(f"{full_day(day, context.today)} is still to come. Tell me once it has happened.")
-    return text, day
+    return context.split_past_day(text)
 
 
 def _two_names(context: CommandContext, text: str) -> list[str]:

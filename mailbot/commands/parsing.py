@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from mailbot.commands.verbs import ONLY_ANSWERING, SPELLINGS, USAGE, WITH_FREE_TEXT, WITHOUT_ARGUMENT, Verb
 from mailbot.errors import MailbotError
+from mailbot.views.links import BOT_NAME
 from mailbot.wording import one_line
 
 MAX_CHARACTERS = 20_000
@@ -26,7 +27,7 @@ _CLOSING = (
     r"|(?:un )?saludos?|(?:cordiali )?saluti|groet(?:en|jes)?|met vriendelijke groet(?:en)?"
 )
 _SUBJECT = r"i(?:['’]?ve|['’]?m| have| am)?|we(?:['’]ve| have)?|just|already|also|and|then|now"
-_VERB = "|".join(sorted(SPELLINGS, key=len, reverse=True))
+_VERB = f"(?!(?-i:{BOT_NAME}))(?:{'|'.join(sorted(SPELLINGS, key=len, reverse=True))})"
 # "I'll keep it" is a decision, but "I'll have returned it" is only a plan.
 _OPENING = rf"(?:(?:{_GREETING}|{_THANKS}|{_SUBJECT})[\s,.!]+){{0,5}}(?:i(?:['’]?ll| will) (?=keep\b))?"
 

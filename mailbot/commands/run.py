@@ -7,9 +7,10 @@ from datetime import date
 
 from mailbot.accounts.account import Account
 from mailbot.clock import parse_time_of_day
-from mailbot.commands import asking, order_commands, shop_commands
+from mailbot.commands import asking, chasing, item_commands, order_commands, shop_commands
 from mailbot.commands.add_command import add
 from mailbot.commands.answer import Answer, Display, Result
+from mailbot.commands.choosing import WhichItemError
 from mailbot.commands.context import CommandContext, UsageError
 from mailbot.commands.matching import NoCardError, SeveralCardsError
 from mailbot.commands.parsing import Command, TooMuchTextError, Unclear, parse
@@ -20,11 +21,13 @@ from mailbot.commands.verbs import Verb
 from mailbot.domain.decision import Action, Decision
 from mailbot.errors import MailbotError
 from mailbot.store.database import StorageError
-from mailbot.views.card import by_urgency
+from mailbot.views.card import Button, by_urgency
 from mailbot.wording import count
 
 _NO_COMMAND = "I found no command. Write one on a line of its own, above any quoted text."
+_MOST_CHOICES = 8
 _COMMAND_WORDS = {
+    Action.RETURNING: "return",
     Action.RETURNED_PARTLY: "returned partly",
     Action.DISMISSED: "keep",
     Action.FORGET_POLICY: "policy forget",
@@ -59,6 +62,10 @@ def _run(context: CommandContext, line: Command | Unclear) -> Result:
         raise
     except SeveralCardsError as error:
         return Result(f"{error.reason} Nothing changed.", tuple(error.cards), done=False)
+    except WhichItemError as error:
+        places = [index + 1 for index in error.indexes[:_MOST_CHOICES]]
+        choices = tuple(Button(f"Item {place}", f"{line.verb} {error.card.code} item {place}") for place in places)
+        return Result(f"{error} Nothing changed.", (error.card,), display=Display.ITEMS, done=False, choices=choices)
     except MailbotError as error:
         suggestion = _without_remark(context, line) if isinstance(error, NoCardError) else None
         return Result(f"{error} Nothing changed.", done=False, suggestion=suggestion)
@@ -67,7 +74,15 @@ def _run(context: CommandContext, line: Command | Unclear) -> Result:
 def _without_remark(context: CommandContext, command: Command) -> str:
     """What "keep K7Q, it fits" may have meant. The remark could also have said the opposite, so it is only offered."""
     cards = context.named(command.rest.partition(" ")[0])
-    is_complete = command.verb in (Verb.RETURNED, Verb.REFUNDED, Verb.KEEP, Verb.SNOOZE, Verb.SHOW)
+    is_complete = command.verb in (
+        Verb.RETURNED,
+        Verb.RETURN,
+        Verb.EXCHANGED,
+        Verb.REFUNDED,
+        Verb.KEEP,
+        Verb.SNOOZE,
+        Verb.SHOW,
+    )
     return f"{command.verb} {cards[0].code}" if len(cards) == 1 and is_complete else Verb.LIST.value
 
 
@@ -95,7 +110,7 @@ def _show(context: CommandContext, text: str) -> Result:
 def _list(context: CommandContext, _: str) -> Result:
     recent = [card for card in context.cards() if not card.partial and card.is_recent(context.today)]
     open_cards = by_urgency(card for card in recent if card.is_open)
-    awaited = [card for card in recent if card.refund.awaited_since and not card.is_open]
+    awaited = [card for card in recent if (card.refund.awaited_since or card.refund.shortfall) and not card.is_open]
     refunds = f", and {count(len(awaited), 'refund')} awaited" if awaited else ""
     return Result(f"{count(len(open_cards), 'open order')}{refunds}.", (*open_cards, *awaited))
 
@@ -124,9 +139,12 @@ def _digest(context: CommandContext, text: str) -> Result:
 
 
 _HANDLERS: dict[Verb, Callable[[CommandContext, str], Result]] = {
-    Verb.RETURNED: order_commands.returned,
-    Verb.REFUNDED: order_commands.refunded,
-    Verb.KEEP: order_commands.keep,
+    Verb.RETURNED: item_commands.returned,
+    Verb.RETURN: item_commands.begin_return,
+    Verb.EXCHANGED: item_commands.exchanged,
+    Verb.REFUNDED: item_commands.refunded,
+    Verb.KEEP: item_commands.keep,
+    Verb.CHASE: chasing.chase,
     Verb.SNOOZE: order_commands.snooze,
     Verb.DEADLINE: order_commands.deadline,
     Verb.DELIVERED: order_commands.delivered,

@@ -6,7 +6,10 @@ from enum import StrEnum
 
 class Verb(StrEnum):
     RETURNED = "returned"
+    RETURN = "return"
+    EXCHANGED = "exchanged"
     REFUNDED = "refunded"
+    CHASE = "chase"
     KEEP = "keep"
     UNDO = "undo"
     SNOOZE = "snooze"
@@ -30,6 +33,9 @@ class Verb(StrEnum):
 
 SPELLINGS = {verb.value: verb for verb in Verb} | {
     "sent back": Verb.RETURNED,
+    "send back": Verb.RETURN,
+    "returning": Verb.RETURN,
+    "swapped": Verb.EXCHANGED,
     "dismiss": Verb.KEEP,
     "keeping": Verb.KEEP,
     "kept": Verb.KEEP,
@@ -48,9 +54,12 @@ class VerbUsage:
 
 
 USAGE = {
-    Verb.RETURNED: VerbUsage("returned ORDER [partly]", "you sent it back; I watch for the refund"),
-    Verb.REFUNDED: VerbUsage("refunded ORDER", "the money is back"),
-    Verb.KEEP: VerbUsage("keep ORDER", "no more reminders for it"),
+    Verb.RETURNED: VerbUsage("returned ORDER [ITEM | partly]", "you sent it back; I watch for the refund"),
+    Verb.RETURN: VerbUsage("return ORDER [ITEM]", "you want to send it back; I say how, and remind you"),
+    Verb.EXCHANGED: VerbUsage("exchanged ORDER [ITEM]", "you swapped it, so no money is due"),
+    Verb.REFUNDED: VerbUsage("refunded ORDER [AMOUNT]", "the money is back, or that much of it"),
+    Verb.CHASE: VerbUsage("chase ORDER", "drafts a mail to the shop about a missing refund"),
+    Verb.KEEP: VerbUsage("keep ORDER [ITEM]", "no more reminders for it"),
     Verb.UNDO: VerbUsage("undo [ORDER]", "takes back the last command"),
     Verb.SNOOZE: VerbUsage("snooze ORDER [3 days | DATE]", "out of the digest until then"),
     Verb.DEADLINE: VerbUsage("deadline ORDER DATE", "sets the last day"),

@@ -1,29 +1,27 @@
 """What a day's digest holds, given what the owner has already been told."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 
 from mailbot.accounts.account import Account
+from mailbot.digest.reminders import OLDEST_NEWS, Told, credit_topic, owed_topic, send_back_topic, unclear_topic
 from mailbot.domain.card import Card
-from mailbot.domain.reading import Reading
+from mailbot.domain.reading import MailType, Reading
 from mailbot.orders.check_in import is_check_in_due
 from mailbot.orders.totals import Totals, totals_of
 from mailbot.store.health import Problem
 from mailbot.store.outbox import SENDING
 from mailbot.store.replies import Replies
 from mailbot.views.card import by_urgency, closing_day, days_to_close
+from mailbot.views.refund import RefundView
 
-REFUND_WAIT = timedelta(14)
 MAY_HAVE_CLOSED_DAYS = 7
 WELCOME = "welcome"
-
-Told = Mapping[str, date]
 
 
 @dataclass
 class Digest:
-    """Its lists are in the order of the mail's sections, and no card is in two of them."""
+    """Its lists are in the order of the mail's sections. Only `owed`, `unclear` and `credits` repeat a card."""
 
     today: date
     totals: Totals
@@ -37,16 +35,22 @@ class Digest:
     expiring: list[Card] = field(default_factory=list)
     check_ins: list[Card] = field(default_factory=list)
     new: list[Card] = field(default_factory=list)
-    overdue: list[Card] = field(default_factory=list)
+    owed: list[Card] = field(default_factory=list)  # their refund is short or overdue
+    to_send: list[Card] = field(default_factory=list)  # a return is begun, and its last day is not near
+    unclear: list[Card] = field(default_factory=list)  # a mail is about some of their items, but not clearly which
+    credits: list[Card] = field(default_factory=list)  # their store credit expires soon
+    receipts: list[Reading] = field(default_factory=list)  # of returns that fit no order
     others: list[Card] = field(default_factory=list)
     lapsed: list[Card] = field(default_factory=list)  # their provisional date has just passed
     undated: list[Card] = field(default_factory=list)  # new, and their check-in is not due
     unreadable: list[Reading] = field(default_factory=list)
+    reminders: list[str] = field(default_factory=list)  # the topics of the returns, refunds and credit that are news
 
     @property
     def is_quiet(self) -> bool:
-        is_wrong = self.strays or self.overdue or self.unreadable or any(each.is_fault for each in self.problems)
-        return not (self.is_welcome or is_wrong or self.expiring or self.check_ins or self.new or self.undated)
+        is_wrong = self.strays or self.receipts or self.unreadable or any(each.is_fault for each in self.problems)
+        has_news = self.expiring or self.check_ins or self.new or self.undated or self.reminders
+        return not (self.is_welcome or is_wrong or has_news)
 
     @property
     def topics(self) -> tuple[str, ...]:
@@ -55,8 +59,9 @@ class Digest:
             *map(_problem_topic, self.problems),
             *map(_stray_topic, self.strays),
             *(warning_topic(card, self.today) for card in self.expiring),
-            *map(_order_topic, [*self.expiring, *self.check_ins, *self.new, *self.undated]),
-            *map(_refund_topic, self.overdue),
+            *map(_order_topic, [*self.expiring, *self.check_ins, *self.new, *self.to_send, *self.undated]),
+            *self.reminders,
+            *map(_receipt_topic, self.receipts),
             *(_check_in_topic(card.order_key) for card in self.check_ins),
             *map(_unreadable_topic, self.unreadable),
         )
@@ -72,6 +77,8 @@ def gather(account: Account, today: date, told: Told) -> Digest:
         elif (section := _section_for(card, digest, told)) is not None:
             section.append(card)
     digest.expiring.sort(key=lambda card: _warned_day(card, today))
+    _add_reminders(digest, cards, told)
+    digest.receipts = [each for each in _receipts(account, today) if _receipt_topic(each) not in told]
     problems = [each for each in account.health.problems() if each.kind != SENDING]  # it is over if this arrives
     strays = Replies(account.database, account.id).strays()
     digest.problems = [each for each in problems if each.is_fault or _problem_topic(each) not in told]
@@ -98,15 +105,41 @@ def _warned_day(card: Card, today: date) -> date:
     return (closing_day(card, today) if closes_by_tomorrow(card, today) else card.return_by_date) or today
 
 
+def _receipts(account: Account, today: date) -> list[Reading]:
+    """Of returns that went back lately and joined no order."""
+    return [
+        reading
+        for reading in account.mails.without_order()
+        if (facts := reading.facts) and facts.type is MailType.RETURN and today - facts.sent_on <= OLDEST_NEWS
+        if any(notice.handed_over for notice in facts.notices)
+    ]
+
+
+def _add_reminders(digest: Digest, cards: list[Card], told: Told) -> None:
+    """Money is news whatever the card's status and age."""
+    today = digest.today
+    for card in (card for card in cards if not card.snoozed_until):
+        for section, topic_of in (
+            (digest.owed, owed_topic),
+            (digest.unclear, unclear_topic),
+            (digest.credits, credit_topic),
+        ):
+            if topic := topic_of(card, today, told):
+                section.append(card)
+                digest.reminders.append(topic)
+    digest.owed.sort(key=lambda card: -(RefundView(card, today).missing or 0))
+    digest.reminders += filter(None, (send_back_topic(card, today, told) for card in digest.to_send))
+
+
 def _section_for(card: Card, digest: Digest, told: Told) -> list[Card] | None:
-    today, since = digest.today, card.refund.awaited_since
+    today = digest.today
     if card.is_urgent or closes_by_tomorrow(card, today):
         return digest.expiring
-    if since and today - since >= REFUND_WAIT and _refund_topic(card) not in told:
-        return digest.overdue
     if not card.is_open:
         is_lapsed = card.may_have_closed and (card.days_remaining or 0) >= -MAY_HAVE_CLOSED_DAYS
         return digest.lapsed if is_lapsed else None
+    if card.pending_return:
+        return digest.to_send
     if is_check_in_due(card, today) and not _was_asked_about(card, told):
         return digest.check_ins
     if _order_topic(card) not in told:
@@ -127,8 +160,8 @@ def _check_in_topic(order_key: str) -> str:
     return f"check-in {order_key}"
 
 
-def _refund_topic(card: Card) -> str:
-    return f"refund {card.order_key} {card.refund.awaited_since}"
+def _receipt_topic(reading: Reading) -> str:
+    return f"receipt {reading.mail_id}"
 
 
 def _problem_topic(problem: Problem) -> str:

@@ -1,7 +1,8 @@
 """A digest as a mail."""
 
 from mailbot.accounts.account import Account
-from mailbot.digest.contents import Digest, Told
+from mailbot.digest.contents import Digest
+from mailbot.digest.reminders import Told
 from mailbot.digest.subject import headline_of, subject_of
 from mailbot.domain.card import Card
 from mailbot.orders.totals import per_currency, sums_text
@@ -26,7 +27,7 @@ def digest_draft(account: Account, digest: Digest, told: Told) -> Draft:
         "digest": digest,
         "subject": subject,
         "headline": headline_of(digest, told),
-        "at_stake": sums_text(per_currency((card.currency, card.amount) for card in urgent)),
+        "at_stake": sums_text(per_currency((card.currency, card.at_stake) for card in urgent)),
         "unknown_window": UNKNOWN_WINDOW,
         "undated_shops": undated_shops,
         "short_list": _SHORT_LIST,

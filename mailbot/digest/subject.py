@@ -2,19 +2,23 @@
 
 from datetime import date
 
-from mailbot.digest.contents import Digest, Told, closes_by_tomorrow, warning_topic
+from mailbot.digest.contents import Digest, closes_by_tomorrow, warning_topic
+from mailbot.digest.reminders import Told
 from mailbot.domain.card import Card
-from mailbot.views.card import clipped, days_to_close
+from mailbot.views.card import CardView, clipped, days_to_close
 from mailbot.views.links import BOT_NAME
+from mailbot.views.refund import RefundView
+from mailbot.views.sending import SendingView
 from mailbot.wording import count, full_day, money, short_day
 
 _REMINDER_DAYS_LEFT = 3
 
 
 def subject_of(digest: Digest, told: Told) -> str:
-    """A check-in is asked only once, so no other news may push it out."""
-    news, question = _main_news(digest, told), _check_in(digest)
-    return f"{headline_of(digest, told)} · {question}" if question and question != news else news
+    """Missing money and a check-in are told so seldom that no other news may push them out."""
+    news = _main_news(digest, told)
+    also = [each for each in (_money_owed(digest), _check_in(digest)) if each and each != news]
+    return " · ".join([headline_of(digest, told), *also]) if also else news
 
 
 def headline_of(digest: Digest, told: Told) -> str:
@@ -23,18 +27,20 @@ def headline_of(digest: Digest, told: Told) -> str:
 
 def _main_news(digest: Digest, told: Told) -> str:
     pressing = _deadline_news(digest, told) or _pressing_news(digest)
-    return pressing or _check_in(digest) or _other_news(digest) or _no_news(digest)
+    personal = _money_owed(digest) or _check_in(digest) or _return_news(digest)
+    return pressing or personal or _other_news(digest) or _no_news(digest)
 
 
 def _check_in(digest: Digest) -> str | None:
-    return f"Keeping {_named(digest.check_ins[0], len(digest.check_ins))}?" if digest.check_ins else None
+    return f"Keeping {_named(digest.check_ins, digest.today)}?" if digest.check_ins else None
 
 
 def _deadline_news(digest: Digest, told: Told) -> str | None:
     """Only alertable, expiring orders are named or counted."""
     today, urgent = digest.today, [card for card in digest.expiring if card.is_urgent]
     if any(_is_news(card, today, told) for card in urgent):
-        return f"{_last_day(urgent[0], today)}: {_named(urgent[0], len(urgent))}"
+        to_do = "send back " if SendingView(urgent[0], today).items else ""
+        return f"{_last_day(urgent[0], today)}: {to_do}{_named(urgent, today)}"
     if doubtful := [card for card in digest.expiring if not card.is_urgent]:
         when = "tomorrow" if days_to_close(doubtful[0], today) else "today"
         return f"A return window may close {when} ({short_day(today, today)})"
@@ -60,10 +66,28 @@ def _pressing_news(digest: Digest) -> str | None:
         return f"Welcome to {BOT_NAME}"
     if digest.strays or any(problem.is_fault for problem in digest.problems):
         return f"{BOT_NAME} needs your help ({short_day(digest.today, digest.today)})"
-    if digest.overdue:
-        first = digest.overdue[0]
-        amount = f" of {money(first.refund.awaited, first.currency)}" if first.refund.awaited else ""
-        return f"Refund{amount} overdue from {clipped(first.merchant_display_name, 40)}{_more(len(digest.overdue))}"
+    return None
+
+
+def _money_owed(digest: Digest) -> str | None:
+    if not digest.owed:
+        return None
+    first = digest.owed[0]
+    headline = RefundView(first, digest.today).headline
+    return f"{headline} from {clipped(first.merchant_display_name, 40)}{_more(len(digest.owed))}"
+
+
+def _return_news(digest: Digest) -> str | None:
+    today = digest.today
+    if digest.unclear:
+        return f"Which items went back to {clipped(digest.unclear[0].merchant_display_name, 40)}?"
+    if digest.credits and (expiry := digest.credits[0].refund.credit_expires_on):
+        shop = clipped(digest.credits[0].merchant_display_name, 40)
+        return f"Store credit at {shop} expires {full_day(expiry, today)}{_more(len(digest.credits))}"
+    if digest.receipts:
+        return f"A return fits no order ({short_day(today, today)})"
+    if digest.to_send and digest.reminders:
+        return f"Still to send back: {_named(digest.to_send, today)}"
     return None
 
 
@@ -83,9 +107,12 @@ def _no_news(digest: Digest) -> str:
     return f"Still watching ({short_day(today, today)})"
 
 
-def _named(card: Card, among: int) -> str:
-    price = "" if card.amount is None else f" ({money(card.amount, card.currency)})"
-    name = card.item_summary or f"{card.merchant_display_name} order"
+def _named(cards: list[Card], today: date) -> str:
+    card, among = cards[0], len(cards)
+    view, sending = CardView(None, card, today), SendingView(card, today)
+    name = sending.what or (view.title if card.item_summary else f"{card.merchant_display_name} order")
+    amount = sending.amount if sending.items else card.at_stake
+    price = "" if amount is None else f" ({money(amount, card.currency)})"
     # After "Wool jacket and 1 more", a second bare "more" would read as items too.
     more = f", and {count(among - 1, 'other order')}" if among > 1 and len(card.items) > 1 else _more(among)
     return f"{clipped(name, 50)}{price}{more}"

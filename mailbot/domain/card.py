@@ -26,6 +26,22 @@ class Status(StrEnum):
     DISMISSED = "dismissed"
 
 
+class ItemStatus(StrEnum):
+    OPEN = "open"
+    RETURNING = "returning"
+    RETURNED = "returned"
+    REFUNDED = "refunded"
+    CANCELLED = "cancelled"
+    KEPT = "kept"
+
+
+class RefundStatus(StrEnum):
+    AWAITED = "awaited"
+    OVERDUE = "overdue"
+    SHORT = "short"
+    COMPLETE = "complete"
+
+
 class DeadlineSource(StrEnum):
     USER = "user"
     EMAIL_DATE = "email_date"
@@ -58,13 +74,37 @@ class Refund(Value):
     awaited: Decimal | None = None  # unknown for a partial return
     received: Decimal | None = None
     shortfall: Decimal | None = None
+    returned_on: date | None = None  # the latest drop-off, also once it is paid
+    paid_on: date | None = None  # the latest refund
+    tracking_numbers: tuple[str, ...] = ()  # of the parcels that went back
+    credit: Decimal | None = None
+    credit_expires_on: date | None = None
+
+
+class PendingReturn(Value):
+    """What the shop's mail says of a return that is not dropped off yet. Its last day is the card's."""
+
+    mail: MailRef | None = None  # the one with the label or code
+    number: str | None = None
+    place: str | None = None  # where to drop it off
+    fee: Decimal | None = None
 
 
 class CardItem(LineItem):
     """An item, and where it stands."""
 
     final_sale: bool = Field(default=False, exclude=True)
-    status: Literal["open"] = "open"
+    status: ItemStatus = ItemStatus.OPEN
+    settled: int = Field(default=0, exclude=True)  # how many of the row are no longer open or returning
+    sent_back: int = Field(default=0, exclude=True)  # how many of those went back for money
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in (ItemStatus.OPEN, ItemStatus.RETURNING)
+
+    def share(self, quantity: int) -> Decimal | None:
+        """What so many of the row cost."""
+        return None if self.amount is None else round(self.amount * quantity / (self.quantity or 1), 2)
 
 
 class PublicCard(Value):
@@ -106,6 +146,9 @@ class PublicCard(Value):
     read_by_model: bool
     check_in_date: date | None  # when an open order with no date is asked about. It is no deadline
     items: tuple[CardItem, ...]
+    refund_expected: Decimal | None
+    refund_received: Decimal | None
+    refund_status: RefundStatus | None
 
 
 class Card(PublicCard):
@@ -119,6 +162,9 @@ class Card(PublicCard):
     preorder: bool  # and not shipped yet
     snoozed_until: date | None  # the day it is back in the digest; never after the day before the last day
     refund: Refund
+    at_stake: Decimal | None  # the money in the open items
+    pending_return: PendingReturn | None  # set while anything is `returning`
+    unclear_mail: MailRef | None = None  # a return or refund that does not tell which items it means
 
     @property
     def all_refs(self) -> set[str]:

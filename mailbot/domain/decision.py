@@ -15,9 +15,11 @@ DEFAULT_SHOP = "default"  # release 0.1.0 stored `policy default` as the rule fo
 
 class Action(StrEnum):
     # About the order that `refs` names:
+    RETURNING = "returning"  # like the others that close an item: of `items`, or of the whole order
+    EXCHANGED = "exchanged"
     RETURNED = "returned"
     RETURNED_PARTLY = "returned_partly"
-    REFUNDED = "refunded"
+    REFUNDED = "refunded"  # with `amount`, that much came and nothing else is said
     DISMISSED = "dismissed"
     SNOOZE = "snooze"  # until `day`
     DEADLINE = "deadline"  # is `day`
@@ -49,6 +51,15 @@ class Purchase(Value):
     bought_on: date | None = None  # else the day that it was added
 
 
+class ChosenItem(Value):
+    """An item that a decision is about. Name and variant find it again; its place tells like rows apart."""
+
+    name: str
+    variant: str | None = None
+    index: int
+    quantity: int = 1
+
+
 class Decision(Value):
     action: Action
     made_on: date
@@ -62,6 +73,8 @@ class Decision(Value):
     starts: Anchor | None = None
     quote: str | None = None  # the words of a pasted policy page that the rule was read from
     at: time | None = None
+    items: tuple[ChosenItem, ...] = ()
+    amount: Decimal | None = None
 
 
 @dataclass

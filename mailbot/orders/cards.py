@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import Literal
 
 from mailbot.countries import currency_of
-from mailbot.domain.card import Card, CardItem, DeadlineSource, Event, Status
+from mailbot.domain.card import Card, DeadlineSource, Event, Status
 from mailbot.domain.decision import Action, Decision, Preferences, ShopRules, latest, preferences_from
 from mailbot.domain.order import Order, Parcel, ShopMail
 from mailbot.domain.reading import Reading
@@ -21,8 +21,9 @@ from mailbot.orders.deadlines.laws import law_for
 from mailbot.orders.deadlines.precedence import deadline_for
 from mailbot.orders.deadlines.shop_statements import ShopStatements, statements_by_domain
 from mailbot.orders.fold import fold
+from mailbot.orders.progress import progress_of
 from mailbot.orders.refs import with_refs
-from mailbot.orders.status import progress_notes, refund_of, status_of, timeline_of
+from mailbot.orders.status import progress_notes, timeline_of
 from mailbot.wording import first_and_more
 
 
@@ -102,9 +103,10 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
     order, today = inputs.order, inputs.today
     deadlines = [(parcel, deadline_for(replace(inputs, parcel=parcel))) for parcel in order.parcels]
     (parcel, deadline), *other_parcels = _next_first(deadlines, today)
-    status = status_of(order, decisions, deadline.day, today)
+    progress = progress_of(order, decisions, deadline.day, today)
+    status = progress.status
     is_open = status in (Status.ACTIVE, Status.EXPIRING_SOON)
-    refund, note = refund_of(order, decisions, status), latest(decisions, Action.NOTE)
+    refund, note = progress.refund, latest(decisions, Action.NOTE)
     what = "Last day by law to tell the shop" if deadline.ground is Ground.LAW else "Last day to return"
     last_day = [Event(day=deadline.day, what=what)] if deadline.day else []
     name, *former = coded.codes
@@ -152,7 +154,12 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
         borrowed_refs=order.borrowed_refs,
         former_names=tuple(each for old in former for each in (old.key, old.code)),
         other_order_ids=order.order_ids[1:],
-        items=tuple(CardItem(**dict(item)) for item in order.items),
+        items=progress.items,
+        refund_expected=progress.expected,
+        refund_received=refund.received,
+        refund_status=progress.refund_status,
+        at_stake=progress.at_stake,
+        pending_return=progress.pending_return,
         mails=order.mails,
         timeline=tuple(sorted([*timeline_of(order, decisions), *last_day], key=lambda event: event.day)),
         earlier_date=deadline.earlier_day,

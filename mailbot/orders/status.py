@@ -10,8 +10,15 @@ from mailbot.wording import money
 
 EXPIRING_DAYS = 7
 
-_CLOSES = {Action.RETURNED: Status.RETURNED, Action.REFUNDED: Status.REFUNDED, Action.DISMISSED: Status.DISMISSED}
+_CLOSES = {
+    Action.RETURNED: Status.RETURNED,
+    Action.REFUNDED: Status.REFUNDED,
+    Action.DISMISSED: Status.DISMISSED,
+    Action.EXCHANGED: Status.RETURNED,
+}
 _USER_EVENTS = {
+    Action.RETURNING: "You began a return",
+    Action.EXCHANGED: "You exchanged it",
     Action.RETURNED: "You returned it",
     Action.RETURNED_PARTLY: "You returned a part",
     Action.REFUNDED: "You marked it refunded",
@@ -25,7 +32,7 @@ _MAIL_EVENTS = {
 
 
 def status_of(order: Order, decisions: list[Decision], last_day: date | None, today: date) -> Status:
-    said = latest(decisions, *_CLOSES, Action.RETURNED_PARTLY)
+    said = latest(decisions, *_CLOSES, Action.RETURNED_PARTLY, Action.RETURNING)
     closed = _CLOSES.get(said.action) if said else order.returns.status
     if closed is Status.RETURNED and (order.returns.refunded_on or order.returns.status is Status.REFUNDED):
         return Status.REFUNDED

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 
 from mailbot.domain.card import Card
@@ -20,10 +21,26 @@ class Totals:
 
 def totals_of(cards: list[Card]) -> Totals:
     return Totals(
-        returnable=per_currency((card.currency, card.amount) for card in cards if card.is_open and card.return_by_date),
+        returnable=per_currency(
+            (card.currency, card.at_stake) for card in cards if card.is_open and card.return_by_date
+        ),
         refunded=per_currency((card.currency, card.refund.received) for card in cards),
-        awaited=per_currency((card.currency, card.refund.awaited) for card in cards),
+        awaited=per_currency((card.currency, card.refund.awaited or card.refund.shortfall) for card in cards),
     )
+
+
+def year_totals(cards: list[Card], year: int) -> dict[str, Sums]:
+    """What went back, by each order's latest drop-off, and what came back, by its latest refund."""
+
+    def is_in_year(day: date | None) -> bool:
+        return day is not None and day.year == year
+
+    returned = [card for card in cards if is_in_year(card.refund.returned_on or card.refund.paid_on)]
+    paid = [card for card in cards if is_in_year(card.refund.paid_on)]
+    return {
+        "returned": per_currency((card.currency, card.refund_expected) for card in returned),
+        "refunded": per_currency((card.currency, card.refund_received) for card in paid),
+    }
 
 
 def per_currency(amounts: Iterable[tuple[str | None, Decimal | None]]) -> Sums:

@@ -57,6 +57,10 @@ class Mails:
         with self._database.reading() as connection:
             return list(map(Reading.model_validate_json, connection.scalars(query.order_by("recorded_at", "mail_id"))))
 
+    def without_order(self) -> list[Reading]:
+        """Purchase mail that joined no order."""
+        return self.readings(self._ids(mails.c.link == _NO_ORDER))
+
     def counts(self) -> dict[Outcome, int]:
         query = select(mails.c.outcome, func.count()).filter_by(account_id=self._account_id).group_by(mails.c.outcome)
         with self._database.reading() as connection:

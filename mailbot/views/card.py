@@ -6,10 +6,10 @@ from datetime import date
 from urllib.parse import urlsplit
 
 from mailbot.accounts.account import Account
-from mailbot.domain.card import Card, DeadlineSource, Status
+from mailbot.domain.card import Card, DeadlineSource, RefundStatus, Status
 from mailbot.domain.policy import Anchor
 from mailbot.views.links import card_mail_link, https_host, mail_link
-from mailbot.wording import count, full_day, money
+from mailbot.wording import count, first_and_more, full_day, money
 
 _CLOSED = {
     Status.RETURNED: "Returned",
@@ -45,7 +45,9 @@ class CardView:
 
     @property
     def title(self) -> str:
-        return clipped(self.card.title, 80)
+        """While the card is open, by the items that are."""
+        names = tuple(item.name for item in self.card.items if item.is_open)
+        return clipped((len(names) < len(self.card.items) and first_and_more(names)) or self.card.title, 80)
 
     @property
     def shop(self) -> str:
@@ -53,7 +55,8 @@ class CardView:
 
     @property
     def price(self) -> str | None:
-        return None if self.card.amount is None else money(self.card.amount, self.card.currency)
+        amount = self.card.at_stake if any(item.is_open for item in self.card.items) else self.card.amount
+        return None if amount is None else money(amount, self.card.currency)
 
     @property
     def when(self) -> str:
@@ -123,12 +126,13 @@ class CardView:
     def replies(self) -> list[Button]:
         card, replies = self.card, []
         if card.is_open and not card.final_sale:
-            replies += [Button("Returned", f"returned {card.code}"), Button("Keep", f"keep {card.code}")]
+            scope = " all" if sum(item.is_open for item in card.items) > 1 else ""
+            labels = {"returned": f"Returned{scope}", "keep": f"Keep{scope}"}
+            labels["return"] = "How to return" if card.pending_return else f"Return{scope}"
+            replies += [Button(label, f"{verb} {card.code}") for verb, label in labels.items()]
         if (days_to_close(card, self.today) or 0) > 1:  # a snooze ends on the day before the last day
             replies.append(Button("Snooze", f"snooze {card.code}"))
-        if card.refund.awaited_since and not card.is_open:
-            replies.append(Button("Refunded", f"refunded {card.code}"))
-        return replies
+        return replies + refund_buttons(card)
 
     @property
     def delivered_reply(self) -> str | None:
@@ -136,6 +140,13 @@ class CardView:
         card = self.card
         awaits_delivery = card.provisional and card.window_starts is not Anchor.ORDER
         return f"delivered {card.code} today" if awaits_delivery and (card.is_open or card.may_have_closed) else None
+
+
+def refund_buttons(card: Card) -> list[Button]:
+    refunded = Button("Refunded", f"refunded {card.code}")
+    if card.refund_status in (RefundStatus.SHORT, RefundStatus.OVERDUE):
+        return [Button("Chase", f"chase {card.code}"), refunded]
+    return [refunded] if card.refund_status is RefundStatus.AWAITED and not card.is_open else []
 
 
 def closing_day(card: Card, today: date) -> date | None:
@@ -151,7 +162,7 @@ def days_to_close(card: Card, today: date) -> int | None:
 
 def by_urgency(cards: Iterable[Card]) -> list[Card]:
     """The earliest last day first, and within a day the most money."""
-    return sorted(cards, key=lambda card: (card.return_by_date or date.max, -(card.amount or 0)))
+    return sorted(cards, key=lambda card: (card.return_by_date or date.max, -(card.at_stake or 0)))
 
 
 def clipped(text: str, length: int) -> str:

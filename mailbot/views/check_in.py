@@ -44,6 +44,10 @@ class CheckInView:
         return Button("Keep", f"keep {self.card.code}")
 
     @property
+    def send_back(self) -> Button:
+        return Button("Return", f"return {self.card.code}")
+
+    @property
     def windows(self) -> list[Button]:
         # A shop chooses its own name, which could hold a second command.
         shop = self.card.merchant_domain or self.card.code

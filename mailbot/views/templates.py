@@ -14,7 +14,10 @@ from mailbot.orders.totals import sums_text
 from mailbot.resources import TEMPLATES
 from mailbot.views.card import CardView, clipped
 from mailbot.views.check_in import CheckInView
+from mailbot.views.items import item_views
 from mailbot.views.links import mail_link, reply_link
+from mailbot.views.refund import RefundView
+from mailbot.views.sending import SendingView, receipt_text
 from mailbot.wording import count, full_day, money, one_line
 
 
@@ -39,6 +42,10 @@ def _render(template: str, account: Account | None, today: date, values: dict[st
         "today": today,
         "view": partial(CardView, account, today=today),
         "check_in": partial(CheckInView, today=today),
+        "items": item_views,
+        "refund": partial(RefundView, today=today),
+        "sending": partial(SendingView, today=today),
+        "receipt_text": partial(receipt_text, today=today),
         "day": partial(full_day, today=today),
     }
     return _environment().get_template(template).render(helpers | values)

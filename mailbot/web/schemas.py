@@ -33,6 +33,7 @@ class CommandResult(BaseModel):
     undo: str | None = Field(description="The command that takes it back.")
     suggestion: str | None = Field(description="The nearest command to a line that was not understood.")
     draft: str | None = Field(description="A `mailto:` link to a shop, for the user to send.")
+    details: list[str] = Field(description="Lines under the message, such as how to return.")
     orders: list[PublicCard] = Field(description="As they are afterwards, or the candidates when several fit.")
 
 

@@ -81,7 +81,7 @@ def test_doubtful_lines_change_nothing(house, shoes, jacket, typed):
     ("typed", "suggestion"),
     [
         ("retruned K7Q", "returned K7Q"),
-        ("Return K7Q.", "returned K7Q"),
+        ("Exchange K7Q.", "exchanged K7Q"),
         ("K7Q returned", "returned K7Q"),
         ("snoze K7Q 3 days", "snooze K7Q 3 days"),
         ("lsit", "list"),

@@ -84,7 +84,7 @@ def test_it_says_what_is_unknown_links_the_policy_and_each_tap_works(house):
         assert "window is unknown, and some are as short as 14 days" in part
         assert link in part
     offered = taps(mail)
-    assert list(offered) == ["Keep", "Ask the shop", "14 days", "30 days", "60 days"]
+    assert list(offered) == ["Keep", "Return", "Ask the shop", "14 days", "30 days", "60 days"]
     for days in (14, 30, 60):
         house.do(offered[f"{days} days"])
         assert (house.card(code).return_by_date, house.card(code).check_in_date) == (day(days - 12), None)

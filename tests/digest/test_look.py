@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.commands.test_items import ITEMS
 from tests.household import FROM_DELIVERY, html_of
 from tests.programs import need
 
@@ -34,7 +35,8 @@ def page():
 @pytest.mark.slow
 def test_digest_and_answer_fit_a_phone_and_are_readable_light_and_dark(house, page):
     code = house.buy("W" * 200, left=1, price="12999.50", return_portal_link=f"https://{'returns' * 8}.example/")
-    house.buy(left=5)
+    several = house.buy(left=5, items=ITEMS, price="150")
+    house.do(f"returned {several} pants\nrefunded {several} $45\nreturn {several} size M")
     house.buy(left=None, windows=[FROM_DELIVERY])
     house.buy(left=None)
     house.buy(left=None, on=-12, policy_link="https://aldergoods.example/returns")

@@ -88,12 +88,13 @@ def test_a_fault_is_repeated_while_it_lasts_but_a_note_sends_nothing(welcomed):
     assert welcomed.tick(3) == []
 
 
-def test_a_refund_is_called_overdue_once_after_14_days_unless_it_comes(welcomed):
+def test_a_refund_is_called_overdue_after_14_days_and_a_week_later_unless_it_comes(welcomed):
     unpaid, paid = welcomed.buy(), welcomed.buy("Scarf", order_id="77001")
     welcomed.do(f"returned {unpaid}, {paid}")
     welcomed.hear(MailType.REFUND, "77001", on=0)
-    overdue = {day: text for day, text in subjects_by_day(welcomed, range(30)).items() if "Refund" in text}
-    assert overdue == {14: "Refund of $120 overdue from Alder Goods"}
+    overdue = {day: text for day, text in subjects_by_day(welcomed, range(30)).items() if "overdue" in text}
+    assert list(overdue.values()) == ["Refund of $120 overdue from Alder Goods"] * 2
+    assert list(overdue) == [14, 21]
 
 
 def test_an_order_that_turns_up_on_its_last_day_gets_one_notice_at_once(house):

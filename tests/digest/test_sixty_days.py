@@ -56,7 +56,8 @@ EXPECTED = """
 03-09 08:00 3 days left: Wool jacket ($120)
 03-10 08:00 No change, nothing closes before Thu 12 Mar (10 Mar)
 03-13 07:30 A new order to watch (13 Mar)
-03-14 14:00 Re: A new order to watch (13 Mar)
+03-14 08:00 Refund of $80 overdue from Ridge
+03-14 14:00 Re: Refund of $80 overdue from Ridge
 03-20 08:00 At least 7 days left: Headphones ($229)
 03-21 08:00 No change, nothing closes before Fri 27 Mar (21 Mar)
 03-22 08:00 No change, nothing closes before Fri 27 Mar (22 Mar)

@@ -154,4 +154,6 @@ def test_csv_has_each_items_state_and_the_refund_last(house, code):
     house.do(f"returned {code} pants\nrefunded {code} $45")
     heading, row = cards_csv([house.card(code)]).splitlines()
     assert heading.endswith(",items,refund_expected,refund_received,refund_status")
-    assert row.endswith("Wide pants (32) [returned],70.00,45,short")
+    *_, items, expected, received, status = row.split(",")
+    assert items.endswith("Linen shirt (Blue / L); Wide pants (32) [returned]")
+    assert (Decimal(expected), Decimal(received), status) == (70, 45, "short")

@@ -16,6 +16,13 @@ class Charges(Value):
     postage: Decimal | None = None  # after any discount on it
 
 
+class RefundTime(Value):
+    """The longest that a shop says a refund takes."""
+
+    days: int
+    business: bool = False
+
+
 class Notice(Value):
     """What a mail says about one order, or a carrier's mail about one parcel."""
 
@@ -48,7 +55,22 @@ class Notice(Value):
     in_part: bool = False  # the cancellation, return or refund says that it covers only a part
     in_full: bool = False  # it says that it covers everything; with neither, items and amounts decide
     handed_over: bool = False  # the return was dropped off or received, not only requested
-    refund_amount: Decimal | None = None
+    handed_over_on: date | None = None  # only if the mail states the day
+    return_number: str | None = None
+    drop_off_place: str | None = None  # in an approval's own words
+    refund_amount: Decimal | None = None  # paid, with all its parts and any credit
+    refund_promised: Decimal | None = None  # not paid yet; after any fee
+    promises_refund: bool = False  # with or without a sum
+    refund_fee: Decimal | None = None
+    refund_time: RefundTime | None = None
+    more_follows: bool = False  # this refund says that it is not the last
+    is_adjustment: bool = False  # goodwill or a lower price: the goods stay
+    as_credit: bool = False  # all of it comes, or will come, as store credit or a gift card
+    credit_amount: Decimal | None = None  # the part of `refund_amount` that is credit
+    credit_expires_on: date | None = None
+    is_exchange: bool = False
+    replacements: tuple[LineItem, ...] = ()  # what an exchange sends; never among `items`
+    is_replacement: bool = False  # this parcel holds what an exchange sends
     by_model: bool = False
 
     @property

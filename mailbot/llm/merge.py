@@ -56,7 +56,7 @@ def _with_fields(notice: Notice, proven: Proven, document: Document, facts: Fact
 def _as_purchase(reading: Reading, facts: Facts, kind: MailType) -> Reading:
     """A type cannot be checked against the text, so the model's can neither close a card nor start a window late."""
     cautious: dict[str, object] = {"by_model": True, "in_part": True, "in_full": False, "handed_over": False}
-    cautious |= {"refund_amount": None, "delivery_date": None, "ship_date": None}
+    cautious |= dict.fromkeys(("refund_amount", "credit_amount", "delivery_date", "ship_date"))
     if kind in (MailType.SHIPPING, MailType.DELIVERY):
         cautious |= {"ship_date": facts.sent_on, "in_transit": True}
     elif kind is MailType.CONFIRMATION:

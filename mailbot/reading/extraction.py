@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from mailbot.domain.reading import MailType
 from mailbot.reading import limits
 from mailbot.reading.approvals import is_an_unspoken_approval
 from mailbot.reading.classification import Classification, classify
@@ -20,7 +21,11 @@ from mailbot.reading.language.passage import Passage
 from mailbot.reading.policy.stated import StatedPolicy, read_policy
 from mailbot.reading.purchase.items import Item
 from mailbot.reading.purchase.resolver import Purchase, resolve
+from mailbot.reading.reversals.news import corrected
+from mailbot.reading.reversals.timing import Wait, refund_waits
 from mailbot.reading.senders import Sender, SenderKind, known
+
+REVERSALS = (MailType.CANCELLATION, MailType.RETURN, MailType.REFUND)
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,7 @@ class Extraction:
     def classification(self) -> Classification:
         document, has_tracking = self.document, any(not each.is_return for each in self.tracked)
         classification = classify(document, has_tracking=has_tracking, has_order_id=bool(self.order_ids))
+        classification = corrected(document, classification)
         if self.order_ids and is_an_unspoken_approval(document, classification):
             return replace(classification, cue=Cue.RETURN_REQUESTED)
         if classification.cue is None and self.order_ids and self._is_a_receipt():
@@ -114,7 +120,15 @@ class Extraction:
     @cached_property
     def policy(self) -> StatedPolicy:
         document, day_first = self.document, self.timeline.day_first
-        return read_policy(self.shops_lines, self.names, document.sent_on, day_first, in_approval=self.is_approval)
+        policy = read_policy(self.shops_lines, self.names, document.sent_on, day_first, in_approval=self.is_approval)
+        for wait in self.refund_waits:
+            policy.offers = [offer for offer in policy.offers if not wait.is_read_as(offer.window)]
+            policy.drop_off_windows = [window for window in policy.drop_off_windows if not wait.is_read_as(window)]
+        return policy
+
+    @cached_property
+    def refund_waits(self) -> list[Wait]:
+        return refund_waits(self.document.main) if self.classification.type in REVERSALS else []
 
 
 def _sections(lines: list[Line], ids: list[OrderId], tracked: list[Tracked], markup: Markup) -> list[Section]:

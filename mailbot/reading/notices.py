@@ -13,21 +13,24 @@ from mailbot.reading.extract.order_ids import SUBJECT
 from mailbot.reading.extract.support import support_address
 from mailbot.reading.extract.timeline import Timeline
 from mailbot.reading.extract.tracking import Tracked
-from mailbot.reading.extraction import Extraction, Section
+from mailbot.reading.extraction import REVERSALS, Extraction, Section
 from mailbot.reading.goods import is_not_goods
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.language.money import WrittenMoney, find_money
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.policy.final_sale import mark_on
 from mailbot.reading.policy.windows import applicable
 from mailbot.reading.purchase.items import Item
+from mailbot.reading.reversal_notices import with_handover, with_reversal
+from mailbot.reading.reversals.listed_items import sort_items
+from mailbot.reading.reversals.news import is_of_a_replacement
+from mailbot.reading.reversals.resent import total_as_placed
 from mailbot.reading.senders import has_private_sellers
 from mailbot.reading.statements import statements
 
-REVERSALS = (MailType.CANCELLATION, MailType.RETURN, MailType.REFUND)
-
 
 def notices_of(found: Extraction) -> tuple[Notice, ...]:
+    if found.from_carrier and found.classification.cue is Cue.RETURN_RECEIVED:
+        return (_receipt(found),)
     if found.from_carrier:
         return tuple(_parcel(found, parcel) for parcel in found.tracked)
     sections = found.sections
@@ -46,6 +49,13 @@ def _shared_fields(found: Extraction) -> dict[str, object]:
         "other_seller": sale.names_another_seller(document, domain),
         "private_sellers": has_private_sellers(domain) or Cue.PRIVATE_SELLER in document.cues,
     }
+
+
+def _receipt(found: Extraction) -> Notice:
+    """A carrier's word that it has a return."""
+    numbers = tuple(each.number for each in found.tracked)
+    ids = (each.value for each in found.order_ids if each.is_the_orders and each.value not in numbers)
+    return with_handover(Notice(order_id=next(ids, None), return_tracking_numbers=numbers), found)
 
 
 def _parcel(found: Extraction, parcel: Tracked) -> Notice:
@@ -79,14 +89,19 @@ def _order(found: Extraction, section: Section) -> Notice:
         return_portal_link=links.return_link(document),
         tracking_link=None if kind in REVERSALS else links.tracking_link(document, outbound),
     )
-    items = [item for item in section.items if item.name in names] or [Item(name) for name in names]
-    items = [item for item in items if not (item.is_elsewhere and kind in REVERSALS)]
-    notice = _with_items(_with_policy(notice, found, section, names), items, found.policy.final_sale_quote)
+    notice = _with_policy(notice, found, section, names)
     if kind in REVERSALS:
-        return _with_reversal(notice, found, section)
+        return with_reversal(notice, found, section)
+    items = [item for item in section.items if item.name in names] or [Item(name) for name in names]
+    if is_of_a_replacement(document):
+        items = sort_items(items, section.lines).replacements or items
+        notice = notice.model_copy(update={"is_replacement": True})
+    notice = _with_items(notice, items, found.policy.final_sale_quote)
     if (total := section.purchase.total) and (kind is MailType.CONFIRMATION or not section.purchase.is_only_paid):
         currency = currency_of(total, document, found.sender.domain)
-        notice = notice.model_copy(update={"amount": total.amount, "currency": currency})
+        notice = notice.model_copy(
+            update={"amount": total_as_placed(total.amount, section.purchase, section.lines), "currency": currency}
+        )
     return _with_parcel_dates(notice, found.timeline, lines)
 
 
@@ -108,12 +123,6 @@ def _with_items(notice: Notice, found: list[Item], final_sale_quote: str | None)
     )
     quote = final_sale_quote or (marks[0] if marks and all(marks) else None)
     return notice.model_copy(update={"items": rows, "final_sale_quote": quote})
-
-
-def _refund(section: Section, classification: Classification) -> WrittenMoney | None:
-    in_prose = [money for said in classification.saying(Cue.REFUNDED) for money in find_money(said.sentence)]
-    purchase = section.purchase
-    return purchase.refund or next(iter(in_prose), None) or (None if purchase.is_only_paid else purchase.total)
 
 
 def _shared_lines(found: Extraction) -> list[Line]:
@@ -150,26 +159,5 @@ def _with_policy(notice: Notice, found: Extraction, section: Section, names: lis
                 dict.fromkeys(own if own and len(found.sections) > 1 else (day for _, day in policy.last_days))
             ),
             "drop_off_windows": tuple(dict.fromkeys(policy.drop_off_windows)),
-        }
-    )
-
-
-def _with_reversal(notice: Notice, found: Extraction, section: Section) -> Notice:
-    classification = found.classification
-    in_part = Cue.PART in found.document.headline.cues or any(
-        sentence.has(Cue.PART) and not sentence.has(Cue.CONDITION)
-        for line in found.document.main
-        for sentence in line.sentences
-    )
-    is_whole = any(
-        statement.sentence.has(Cue.WHOLE) for statement in classification.in_subject + classification.in_body
-    )
-    refund = _refund(section, classification) if classification.saying(Cue.REFUNDED) else None
-    return notice.model_copy(
-        update={
-            "in_part": in_part,
-            "in_full": is_whole and not in_part,
-            "handed_over": classification.cue is Cue.RETURN_RECEIVED,
-            "refund_amount": refund.amount if refund and refund.amount else None,
         }
     )

@@ -12,7 +12,10 @@ from mailbot.reading.language.vocabulary import listed
 from mailbot.reading.limits import UnreadableError
 from mailbot.reading.statements import subject_statements
 
-_PURCHASE_WORDS = (Cue.ORDER, Cue.ORDER_NUMBER, Cue.PARCEL, Cue.TRACKING_NUMBER, Cue.RETURN, Cue.RETURN_GRANTED)
+_PURCHASE_WORDS = (
+    *(Cue.ORDER, Cue.ORDER_NUMBER, Cue.PARCEL, Cue.TRACKING_NUMBER, Cue.RETURN, Cue.RETURN_GRANTED),
+    *(Cue.DROPPED_OFF, Cue.REPLACEMENT, Cue.REFUND_WORD, Cue.CREDIT_ISSUED),
+)
 _ID = re.compile(r"\d{4}")
 
 

@@ -11,9 +11,11 @@ from mailbot.domain.reading import Facts, Outcome, Reading
 from mailbot.reading import evidence, identity, senders, shops, verdict
 from mailbot.reading.document import mime
 from mailbot.reading.document.document import Document, open_document
-from mailbot.reading.extraction import Extraction
+from mailbot.reading.extraction import REVERSALS, Extraction
 from mailbot.reading.limits import UnreadableError
-from mailbot.reading.notices import REVERSALS, notices_of
+from mailbot.reading.notices import notices_of
+from mailbot.reading.reversals.news import is_a_receipt
+from mailbot.reading.reversals.services import shop_behind
 from mailbot.reading.terms import terms_of
 
 log = logging.getLogger(__name__)
@@ -71,6 +73,7 @@ def _examine(mail: mime.ParsedMessage, zone: ZoneInfo, received: datetime) -> Ex
         terms = terms_of(found, is_about_an_order=False)
         refused = _about(mail, zone, received, refusal.outcome, refusal.reason)
         return Examination(refused.model_copy(update={"terms": terms}), document)
+    found = _for_the_shop(found)
     notices = notices_of(found)
     result = verdict.by_content(found, notices)
     notices, rejected = with_proven_quotes(notices, found)
@@ -90,6 +93,14 @@ def _examine(mail: mime.ParsedMessage, zone: ZoneInfo, received: datetime) -> Ex
         undecided=facts if result.is_doubtful else None,
         found=found,
     )
+
+
+def _for_the_shop(found: Extraction) -> Extraction:
+    """A returns service or a carrier that names a shop and its order writes for that shop."""
+    if found.classification.type not in REVERSALS or not found.order_ids:
+        return found
+    shop = shop_behind(found.document, found.sender, is_a_receipt=is_a_receipt(found.document))
+    return Extraction(found.document, shop) if shop else found
 
 
 def facts_of(found: Extraction, notices: tuple[Notice, ...]) -> Facts:

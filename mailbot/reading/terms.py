@@ -4,9 +4,8 @@ from mailbot.domain.policy import ShopTerms
 from mailbot.domain.reading import MailType
 from mailbot.reading import evidence
 from mailbot.reading.extract.sale import names_another_seller
-from mailbot.reading.extraction import Extraction
+from mailbot.reading.extraction import REVERSALS, Extraction
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.notices import REVERSALS
 from mailbot.reading.policy.shop_terms import announcements, general_sentences, general_windows
 from mailbot.reading.senders import SenderKind, is_marketplace
 

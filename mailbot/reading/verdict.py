@@ -7,10 +7,9 @@ from mailbot.domain.reading import MailType, Outcome
 from mailbot.reading import foreign
 from mailbot.reading.document.document import Document
 from mailbot.reading.extract.carriers import names_a_carrier
-from mailbot.reading.extraction import Extraction
+from mailbot.reading.extraction import REVERSALS, Extraction
 from mailbot.reading.goods import weigh
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.notices import REVERSALS
 from mailbot.reading.senders import Sender, SenderKind, domain_of, known
 from mailbot.reading.structure import end_of_totals, is_posted
 
@@ -88,6 +87,8 @@ def by_content(found: Extraction, notices: tuple[Notice, ...]) -> Verdict:
 
 
 def _carriers_mail(found: Extraction, notices: tuple[Notice, ...]) -> Verdict:
+    if any(n.handed_over and (n.order_id or n.return_number or n.return_tracking_numbers) for n in notices):
+        return Verdict(Outcome.UPDATE, "A carrier's receipt for a return, which can only change an order.")
     if not any(notice.tracking_numbers for notice in notices):
         return _ignored("It is a carrier's mail that names no parcel on its way to you.")
     if found.classification.type not in (MailType.SHIPPING, MailType.DELIVERY):
@@ -164,7 +165,7 @@ def _not_goods(found: Extraction, notices: tuple[Notice, ...]) -> Verdict | None
     kind = found.classification.type
     if kind is MailType.OTHER and not found.order_ids:
         return None
-    if kind is MailType.RETURN and found.order_ids:
+    if found.order_ids and (kind is MailType.RETURN or (kind is MailType.REFUND and Cue.RETURN in found.document.cues)):
         return None  # it makes no card, and its order has passed this test
     headline = found.document.headline
     if kind in REVERSALS and headline.has(Cue.ORDER) and not headline.has(Cue.NOT_GOODS, Cue.NOT_GOODS_HINT):

@@ -9,8 +9,8 @@ from fast_mail_parser import ParseError, parse_email
 
 from mailbot.reading import limits
 from mailbot.reading.document.document import Document
+from mailbot.reading.extraction import REVERSALS
 from mailbot.reading.language.cues import Cue
-from mailbot.reading.notices import REVERSALS
 from mailbot.reading.reader import Examination
 
 _OF_A_PURCHASE = (Cue.BILLED, Cue.CONFIRMED, Cue.THANKED, Cue.ORDER, Cue.ORDER_NUMBER, Cue.FOREIGN_PURCHASE)

@@ -5,12 +5,11 @@ from dataclasses import replace
 from mailbot.domain.notice import Notice
 from mailbot.domain.reading import Facts, MailType, Outcome
 from mailbot.reading import identity
-from mailbot.reading.extraction import Extraction
+from mailbot.reading.extraction import REVERSALS, Extraction
 from mailbot.reading.invoices.attachments import Pdf, speaks_of_a_purchase
 from mailbot.reading.invoices.invoice import Invoice, is_credit, is_for_no_goods, read_invoice
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.limits import UnreadableError
-from mailbot.reading.notices import REVERSALS
 from mailbot.reading.reader import Examination, facts_of, log_failure
 
 _LEAST_TEXT = 20  # characters; a scanner may stamp a date or a page number on its picture

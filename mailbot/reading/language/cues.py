@@ -236,3 +236,46 @@ class Cue(StrEnum):
     # The title of a page in a PDF
     LEGAL_HEADING = auto()  # terms and conditions, or a form
     CREDIT_NOTE = auto()
+
+    # Cancellations, returns and refunds
+    SUPPOSING = auto()  # "if", but not "once": it may never happen
+    REQUEST = auto()  # what arrives at a shop before the goods do
+    GOODS_RECEIVED = auto()  # "we received your", "reached our warehouse": a return's news only with other signs
+    DROPPED_OFF = auto()
+    DROP_OFF_RECEIPT = auto()  # those of such phrases that no delivery has
+    DROP_OFF_DATE = auto()
+    DROP_OFF_AT = auto()  # the place follows
+    DROP_OFF_PLACE = auto()
+    AFTER_A_PLACE = auto()
+    NO_PLACE = auto()  # "at no cost"
+    RETURN_NUMBER = auto()
+    SHOP_LABEL = auto()  # in a returns service's mail, before the shop's name
+    SHOP_LEAD = auto()  # the same, in a sentence
+    GOING_BACK = auto()  # this and the next two: over or beside the items that they are said of
+    NEW_GOODS = auto()
+    STAYING = auto()
+    ITEM_STATUS = auto()  # marks an item in a list of the whole order
+    REVERSAL_LABEL = auto()  # starts a row that names no item
+    NO_GOODS = auto()  # "your patience", "the bank": follows "your" or "the", but is no item
+    SPARE_PART = auto()  # "replacement filter"
+    NO_EXCHANGE = auto()  # "returns and exchanges"
+    REFUND_PROMISED = auto()
+    REFUND_OF = auto()  # its sum follows
+    REFUND_PART = auto()  # "item refund": one row of several
+    EARLIER_REFUND = auto()
+    STILL_OWED = auto()  # before the sum that is left
+    MORE_FOLLOWS = auto()
+    NOT_CHARGED = auto()
+    ADJUSTMENT = auto()  # money back for goods that the buyer keeps
+    FUNDS = auto()
+    TO_THE_CARD = auto()
+    INSTEAD = auto()  # "instead of to your card"
+    CREDIT_ISSUED = auto()
+    SPEND_BY = auto()
+    NO_EXPIRY = auto()
+    FEE = auto()
+    RETURN_FEE = auto()
+    FEE_WAIVED = auto()
+    LESS = auto()
+    DEDUCTED = auto()
+    BUSINESS_DAYS = auto()

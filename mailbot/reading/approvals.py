@@ -63,12 +63,15 @@ def _said_outright(document: Document) -> list[Passage]:
 
 
 def _grants_the_request(said: list[Passage], cues: set[Cue]) -> bool:
-    """An answer that only explains the shop's policy grants nothing, and names no day."""
+    """An answer that only explains the shop's policy grants nothing. Nor does "you have until 3 April to return it"."""
     steps = len({Cue.SEND_IT, Cue.REFUND_ON_ARRIVAL, Cue.POSTAGE} & cues)
-    names_a_day = any(map(_names_a_last_day, said))
+    dated = list(filter(_names_a_last_day, said))
     if Cue.RETURN_GRANTED in cues:
-        return bool(steps) or names_a_day
-    return names_a_day and not cues.isdisjoint((Cue.SEND_IT, Cue.REFUND_ON_ARRIVAL))
+        return bool(steps or dated)
+    only_allows = all(sentence.has(Cue.ALLOWANCE) and sentence.has(Cue.RETURN) for sentence in dated)
+    if only_allows and Cue.POSTAGE not in cues:
+        return False
+    return bool(dated) and not cues.isdisjoint((Cue.SEND_IT, Cue.REFUND_ON_ARRIVAL))
 
 
 def _names_a_last_day(sentence: Passage) -> bool:

@@ -29,6 +29,7 @@ _SENT_IT = 5  # unless it is a listed platform
 _GETS_REPLIES = 4
 _IS_MARKED_UP = 4
 _IS_LINKED = 2
+_IS_ASKED_ABOUT = 2  # in the subject of an answer, which a help desk sends under an agent's name
 _IS_WRITTEN = 1
 _SIGNS_IT = 1  # in the subject, in the copyright line, or as the link behind the shop's name
 _ENOUGH = _IS_LINKED + 1  # anybody can link to a shop
@@ -76,6 +77,7 @@ class _Signs:
             (_IS_LINKED, [domain for domain, _ in Counter(domain for _, domain in links).most_common()]),
             (_GETS_REPLIES, [self.replies_to]),
             (_IS_MARKED_UP, self.marked_up),
+            (_IS_ASKED_ABOUT, written_domains(document.subject) if document.is_reply else []),
             (_IS_WRITTEN, written_domains(f"{document.sender_name} {document.subject} {document.text}")),
         ):
             scores.update({domain: points for domain in domains if domain and kind_of(domain) is SenderKind.SHOP})
@@ -108,7 +110,7 @@ def _behind_a_platform(signs: _Signs, platform: str) -> Sender:
     for domain, score in signs.scores.items():
         # Many shops link to an app store, or to their stall on a marketplace.
         if score >= _ENOUGH and (signs.vouch_for(domain) or not is_often_forged(domain)):
-            name = (signs.signature(domain) if is_unnamed else "") or signs.name
+            name = (signs.signature(domain) if is_unnamed or not likeness(signs.name, domain) else "") or signs.name
             own = known()["mail_only"].get(domain) or _without_mail_affix(signs, domain) or domain
             return Sender(SenderKind.SHOP, own, name)
     stand_in = f"{letters_and_digits(signs.name) or 'shop'}.{platform}"

@@ -51,6 +51,13 @@ def test_a_platform_under_its_own_name_is_seen_through_by_subject_and_replies():
     assert (facts.merchant_name, facts.merchant_domain) == ("Alder Goods", OWN)
 
 
+@pytest.mark.parametrize(("asked_about", "is_taken"), [(OWN, True), ("amazon.com", False)])
+def test_a_help_desk_answers_for_the_shop_in_the_subject_unless_that_is_often_forged(asked_about, is_taken):
+    subject, text = f"Re: Question about order #48213 at {asked_about}", "You can return this order until April 3."
+    facts = reading_of(subject, text, sender="Maria <support@ag.zendesk.com>").facts
+    assert (facts.merchant_domain == asked_about) is is_taken
+
+
 def test_a_domain_on_no_list_states_no_terms_for_another_shop():
     assert read(mails.confirmation(on=SENT)).terms
     assert not read(mails.confirmation(on=SENT, sender=UNLISTED, headers={"Reply-To": f"help@{OWN}"})).terms

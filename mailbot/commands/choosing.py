@@ -1,19 +1,17 @@
 """Which order, which of its items and how many the user means. It knows nothing of how a command is worded."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from mailbot.commands.context import CommandContext
 from mailbot.commands.matching import SeveralCardsError, no_card, without_order, words_of
 from mailbot.domain.card import Card, CardItem
+from mailbot.domain.item import with_plain_sizes
 from mailbot.errors import MailbotError
 from mailbot.wording import count, one_line
 
 _MOST_WORDS = 40
 _LABELS = frozenset({"size", "sz", "color", "colour", "in", "one", "pair"})
-_SIZES = {"small": "s", "medium": "m", "large": "l"}
-_EXTRA_SIZE = re.compile(r"\b(?:extra|x)[ -]?(?:(s)mall|(l)arge)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -139,18 +137,9 @@ def _item_words(card: Card, text: str) -> list[str]:
     words = without_order(card, text)
     if words == words_of(card.title) and (len(card.items) < 2 or "more" in words):
         return []
-    return [word for word in _plain(without_order(card, _joined(text))) if word not in _LABELS] if words else []
+    return [word for word in without_order(card, with_plain_sizes(text)) if word not in _LABELS] if words else []
 
 
 def _fitting(card: Card, words: list[str]) -> list[int]:
-    own = [_plain(words_of(_joined(item.description))) for item in card.items]
+    own = [words_of(with_plain_sizes(item.description)) for item in card.items]
     return [index for index, has in enumerate(own) if set(words) <= set(has)]
-
-
-def _joined(text: str) -> str:
-    """A size stays one word, so that 10 does not fit 10.5, nor L fit X-Large."""
-    return re.sub(r"\b(\d\d?)[.,]5\b", r"\1half", _EXTRA_SIZE.sub(r"x\1\2", text))
-
-
-def _plain(words: list[str]) -> list[str]:
-    return [_SIZES.get(word, word) for word in words]

@@ -9,7 +9,7 @@ from mailbot.commands.choosing import Choice, Purpose
 from mailbot.commands.context import CommandContext
 from mailbot.commands.how_to_return import how_to_return
 from mailbot.domain.card import Card, ItemStatus, RefundStatus, Status
-from mailbot.domain.decision import Action, ChosenItem
+from mailbot.domain.decision import Action, ChosenItem, Decision
 from mailbot.errors import MailbotError
 from mailbot.views.items import described
 from mailbot.views.refund import RefundView
@@ -55,7 +55,17 @@ def mark_refunded(context: CommandContext, choices: list[Choice], day: date | No
     waiting = _not_yet(choices, Status.REFUNDED, ItemStatus.REFUNDED)
     if not (new := [each for each in choices if each in waiting or each.card.refund_status is RefundStatus.SHORT]):
         return _already("refunded", choices)
-    return _marked("refunded", new, _decide(context, Action.REFUNDED, new, made_on=day or context.today), "")
+    # Where only a part went back, its refund must not end the watch on the rest.
+    made_on = day or context.today
+    context.store(
+        *(_decision(context, Action.REFUNDED, e, made_on=made_on, in_part=_has_a_part_back(e.card)) for e in new)
+    )
+    cards = _cards(context, new)
+    return _marked("refunded", new, cards, "The rest stays open." if any(card.is_open for card in cards) else "")
+
+
+def _has_a_part_back(card: Card) -> bool:
+    return card.is_open and card.refund_status is not None
 
 
 def add_refund(
@@ -106,7 +116,15 @@ def _not_yet(choices: list[Choice], whole: Status | None, *states: ItemStatus) -
 
 
 def _decide(context: CommandContext, action: Action, choices: list[Choice], **details: object) -> tuple[Card, ...]:
-    context.store(*(context.decision(action, refs=each.card.refs, items=_chosen(each), **details) for each in choices))
+    context.store(*(_decision(context, action, each, **details) for each in choices))
+    return _cards(context, choices)
+
+
+def _decision(context: CommandContext, action: Action, choice: Choice, **details: object) -> Decision:
+    return context.decision(action, refs=choice.card.refs, items=_chosen(choice), **details)
+
+
+def _cards(context: CommandContext, choices: list[Choice]) -> tuple[Card, ...]:
     return context.cards_of(*(ref for each in choices for ref in each.card.refs))
 
 

@@ -70,6 +70,8 @@ class Event(Value):
 class Refund(Value):
     """The second clock: money on its way back."""
 
+    status: RefundStatus | None = None
+    expected: Decimal | None = None
     awaited_since: date | None = None  # set from the return until a refund comes
     awaited: Decimal | None = None  # unknown for a partial return
     received: Decimal | None = None
@@ -79,6 +81,7 @@ class Refund(Value):
     tracking_numbers: tuple[str, ...] = ()  # of the parcels that went back
     credit: Decimal | None = None
     credit_expires_on: date | None = None
+    other: Decimal | None = None  # goodwill, a lower price, or a refund for nothing that is known to have gone back
 
 
 class PendingReturn(Value):

@@ -75,6 +75,7 @@ class Decision(Value):
     at: time | None = None
     items: tuple[ChosenItem, ...] = ()
     amount: Decimal | None = None
+    in_part: bool = False  # `refunded` means only what went back, and the other items stay open
 
 
 @dataclass

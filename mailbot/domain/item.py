@@ -1,10 +1,14 @@
 """One row of an order."""
 
+import re
 from decimal import Decimal
 
 from pydantic import model_validator
 
 from mailbot.domain.value import Value
+
+_SIZE = re.compile(r"\b(?:(?:extra|(x+))[ -]?)?(?:(s)mall|(m)edium|(l)arge)\b", re.IGNORECASE)
+_HALF_SIZE = re.compile(r"\b(\d\d?)[.,]5\b")
 
 
 class LineItem(Value):
@@ -27,3 +31,13 @@ class LineItem(Value):
         """As in "2 × Linen shirt (Blue / M)"."""
         count = f"{self.quantity} × " if self.quantity and self.quantity > 1 else ""
         return count + self.name + (f" ({self.variant})" if self.variant else "")
+
+
+def with_plain_sizes(text: str) -> str:
+    """Each size as one word, so that Large fits L, but 10 does not fit 10.5, nor L fit X-Large."""
+
+    def short(size: re.Match[str]) -> str:
+        extra = size[1] or ("x" if size[0].lower().startswith("extra") else "")
+        return extra + (size[2] or size[3] or size[4])
+
+    return _HALF_SIZE.sub(r"\1half", _SIZE.sub(short, text))

@@ -3,13 +3,15 @@
 from datetime import date
 from decimal import Decimal
 
-from mailbot.domain.card import MailRef, Status
+from mailbot.domain.card import MailRef
 from mailbot.domain.item import LineItem
+from mailbot.domain.notice import Charges, Notice
 from mailbot.domain.policy import LastDay, ShopTerms, Window
+from mailbot.domain.reading import MailType
 from mailbot.domain.value import Value
 
 # Raise it when linking, joining or these records change: stored orders are then rebuilt from the facts.
-FOLD_VERSION = 7
+FOLD_VERSION = 8
 
 
 class Parcel(Value):
@@ -18,6 +20,7 @@ class Parcel(Value):
     ship_date: date | None = None
     in_transit_on: date | None = None  # it had left by then, on a day that no mail gives
     delivery_date: date | None = None
+    is_replacement: bool = False
 
 
 class StatedWindow(Value):
@@ -43,15 +46,17 @@ class ShopMail(Value):
     mail: MailRef
 
 
-class ReturnSummary(Value):
-    """What cancellation, return and refund mail amounts to."""
+class Reversal(Value):
+    """What one cancellation, return or refund mail says about the order."""
 
-    status: Status | None = None  # set once the whole order is cancelled, returned or refunded
-    return_requested_on: date | None = None
-    returned_on: date | None = None  # the latest hand-over, of all or of a part
-    refunded_on: date | None = None  # the latest refund that can be for a return
-    refunded: Decimal | None = None
-    partly_cancelled: bool = False
+    mail: MailRef
+    notice: Notice
+
+    @property
+    def is_payment(self) -> bool:
+        """A refund mail that names no sum is one too, unless it only promises."""
+        is_unsummed = self.mail.type is MailType.REFUND and not self.notice.refund_promised
+        return is_unsummed or self.notice.refund_amount is not None
 
 
 class Order(Value):
@@ -63,6 +68,7 @@ class Order(Value):
     tracking_numbers: tuple[str, ...] = ()
     items: tuple[LineItem, ...] = ()
     amount: Decimal | None = None
+    charges: Charges = Charges()
     currency: str | None = None
     purchase_date: date
     purchase_date_is_stated: bool = True
@@ -81,7 +87,7 @@ class Order(Value):
     bought_in_store: bool = False
     other_seller: bool = False
     private_sellers: bool = False
-    returns: ReturnSummary = ReturnSummary()
+    reversals: tuple[Reversal, ...] = ()  # oldest first
     mails: tuple[MailRef, ...] = ()
     by_model: bool = False
 

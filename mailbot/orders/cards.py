@@ -21,9 +21,10 @@ from mailbot.orders.deadlines.laws import law_for
 from mailbot.orders.deadlines.precedence import deadline_for
 from mailbot.orders.deadlines.shop_statements import ShopStatements, statements_by_domain
 from mailbot.orders.fold import fold
-from mailbot.orders.progress import progress_of
 from mailbot.orders.refs import with_refs
-from mailbot.orders.status import progress_notes, timeline_of
+from mailbot.orders.returns.progress import Progress, history_of
+from mailbot.orders.returns.refunds import refund_of
+from mailbot.orders.status import progress_notes, status_by, timeline_of
 from mailbot.wording import first_and_more
 
 
@@ -101,12 +102,16 @@ def _with_decisions(
 
 def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) -> Card:
     order, today = inputs.order, inputs.today
-    deadlines = [(parcel, deadline_for(replace(inputs, parcel=parcel))) for parcel in order.parcels]
+    progress = Progress(history_of(order, decisions))
+    watched = replace(inputs, order=progress.still_watched(), has_items_staying=progress.has_items_staying)
+    deadlines = [(parcel, deadline_for(replace(watched, parcel=parcel))) for parcel in watched.order.parcels]
     (parcel, deadline), *other_parcels = _next_first(deadlines, today)
-    progress = progress_of(order, decisions, deadline.day, today)
-    status = progress.status
+    if deadline.lapsed_on:
+        progress.lapse()
+    status = progress.closed_as or status_by(deadline.day, today)
     is_open = status in (Status.ACTIVE, Status.EXPIRING_SOON)
-    refund, note = progress.refund, latest(decisions, Action.NOTE)
+    refund, note = refund_of(progress.history, today), latest(decisions, Action.NOTE)
+    is_one_of_several = other_parcels or len(watched.order.parcels) < len(order.parcels)
     what = "Last day by law to tell the shop" if deadline.ground is Ground.LAW else "Last day to return"
     last_day = [Event(day=deadline.day, what=what)] if deadline.day else []
     name, *former = coded.codes
@@ -117,7 +122,7 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
         merchant_display_name=order.merchant_name,
         order_id=next(iter(order.order_ids), None),
         tracking_numbers=order.tracking_numbers,
-        item_summary=first_and_more(order.item_names),
+        item_summary=first_and_more(parcel.items if is_one_of_several and parcel.items else order.item_names),
         amount=order.amount,
         currency=order.currency,
         purchase_date=order.purchase_date,
@@ -145,7 +150,7 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
         caveats=(
             *caveats_of(deadline, inputs),
             *parcel_notes(parcel, other_parcels, today),
-            *progress_notes(order, status, refund),
+            *progress_notes(order, progress, refund),
         ),
         policy_link=_policy_link(deadline, inputs),
         read_by_model=order.by_model or deadline.by_model,
@@ -155,11 +160,12 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
         former_names=tuple(each for old in former for each in (old.key, old.code)),
         other_order_ids=order.order_ids[1:],
         items=progress.items,
-        refund_expected=progress.expected,
+        refund_expected=refund.expected,
         refund_received=refund.received,
-        refund_status=progress.refund_status,
+        refund_status=refund.status,
         at_stake=progress.at_stake,
         pending_return=progress.pending_return,
+        unclear_mail=progress.unclear_mail,
         mails=order.mails,
         timeline=tuple(sorted([*timeline_of(order, decisions), *last_day], key=lambda event: event.day)),
         earlier_date=deadline.earlier_day,

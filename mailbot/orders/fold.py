@@ -1,18 +1,27 @@
 """Readings, with the user's merges and additions, to orders."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mailbot.domain.decision import Action, Decision, Purchase
 from mailbot.domain.item import LineItem
-from mailbot.domain.order import Order, ReturnSummary, StatedDay, StatedFinalSale, StatedWindow
+from mailbot.domain.notice import Charges
+from mailbot.domain.order import Order, Reversal, StatedDay, StatedFinalSale, StatedWindow
 from mailbot.domain.reading import MailType, Reading
-from mailbot.orders.linking import PARCEL_MAIL, Group, Source, by_time, connected, link, surest_of_the_shop
-from mailbot.orders.parcels import parcels_of, same_item
+from mailbot.orders.linking import (
+    PARCEL_MAIL,
+    REVERSAL_MAIL,
+    Group,
+    Source,
+    by_time,
+    connected,
+    link,
+    surest_of_the_shop,
+)
+from mailbot.orders.parcels import parcels_of
 from mailbot.orders.refs import plain_id
-from mailbot.orders.returns import summarize_returns
+from mailbot.orders.returns.matching import are_alike
 
 
 @dataclass(frozen=True)
@@ -81,10 +90,7 @@ def _joined(group: Group) -> Order:
     ranked = sorted(keyed, key=lambda s: (s.facts.from_carrier, s.facts.type is not MailType.CONFIRMATION, s.borrowed))
     outbound = [source for source in ranked if source.facts.type in (MailType.CONFIRMATION, *PARCEL_MAIL)]
     priced = next((source.notice for source in outbound if source.notice.amount is not None), None)
-    amount, items, parcels = priced.amount if priced else None, _items(outbound), parcels_of(group.sources)
-    delivered = min((parcel.delivery_date for parcel in parcels if parcel.delivery_date), default=None)
-    returns = summarize_returns(keyed, tuple(item.name for item in items), amount, delivered)
-    binding = _still_binding(keyed, returns)
+    items = _items([source for source in outbound if not source.notice.is_replacement])
     shop = surest_of_the_shop([source for source in ranked if not source.borrowed] or ranked)
     return Order(
         refs=tuple(dict.fromkeys(source.ref for source in group.sources if not source.borrowed)),
@@ -94,20 +100,21 @@ def _joined(group: Group) -> Order:
         order_ids=_order_ids(ranked),
         tracking_numbers=_tracking_numbers(group.sources),
         items=items,
-        amount=amount,
+        amount=priced.amount if priced else None,
+        charges=priced.charges if priced else Charges(),
         currency=priced.currency if priced else None,
         purchase_date=group.purchase_date,
         purchase_date_is_stated=any(source.notice.purchase_date for source in keyed),
-        parcels=parcels,
+        parcels=parcels_of(group.sources),
         preorder=any(source.notice.preorder for source in keyed),
         partial=group.partial,
         windows=tuple(StatedWindow(window=w, mail=source.mail) for source in keyed for w in source.notice.windows),
         last_days=tuple(
             StatedDay(last_day=last_day, mail=source.mail, tracking_numbers=source.notice.tracking_numbers)
-            for source in binding
+            for source in keyed
             for last_day in source.notice.last_days
         ),
-        drop_off_windows=tuple(StatedWindow(window=w, mail=s.mail) for s in binding for w in s.notice.drop_off_windows),
+        drop_off_windows=tuple(StatedWindow(window=w, mail=s.mail) for s in keyed for w in s.notice.drop_off_windows),
         final_sale=_final_sale(keyed, items),
         return_portal_link=next(filter(None, (source.notice.return_portal_link for source in ranked)), None),
         tracking_link=next(filter(None, (source.notice.tracking_link for source in reversed(group.sources))), None),
@@ -117,7 +124,7 @@ def _joined(group: Group) -> Order:
         bought_in_store=any(source.notice.bought_in_store for source in keyed),
         other_seller=any(source.notice.other_seller for source in keyed),
         private_sellers=any(source.notice.private_sellers for source in keyed),
-        returns=returns,
+        reversals=tuple(Reversal(mail=s.mail, notice=s.notice) for s in keyed if s.facts.type in REVERSAL_MAIL),
         mails=tuple({source.mail.mail_id: source.mail for source in group.sources}.values()),
         by_model=any(source.notice.by_model for source in keyed),
     )
@@ -140,16 +147,10 @@ def _items(ranked: list[Source]) -> tuple[LineItem, ...]:
     """The confirmation's list, or without one all that the parcels held."""
     items: list[LineItem] = []
     for source in ranked:
-        items += [item for item in source.notice.items if not any(_is_the_same(item, seen) for seen in items)]
+        items += [item for item in source.notice.items if not any(are_alike(item, seen) for seen in items)]
         if items and source.facts.type is MailType.CONFIRMATION:
             break
     return tuple(items)
-
-
-def _is_the_same(one: LineItem, other: LineItem) -> bool:
-    """A mail that leaves the variant out may mean any."""
-    words, other_words = (set(re.findall(r"\w+", (item.variant or "").casefold())) for item in (one, other))
-    return same_item(one.name, other.name) and (words <= other_words or other_words <= words)
 
 
 def _final_sale(sources: list[Source], items: tuple[LineItem, ...]) -> StatedFinalSale | None:
@@ -159,11 +160,3 @@ def _final_sale(sources: list[Source], items: tuple[LineItem, ...]) -> StatedFin
         if (quote := source.notice.final_sale_quote) and not (is_mixed and source.notice.items):
             return StatedFinalSale(quote=quote, mail=source.mail)
     return None
-
-
-def _still_binding(sources: list[Source], returns: ReturnSummary) -> list[Source]:
-    """Once a part has gone back, its time to drop off says nothing about the items that stay."""
-    settled_on = None if returns.status else returns.returned_on or returns.refunded_on
-    return [
-        s for s in sources if not (s.facts.type is MailType.RETURN and settled_on and s.facts.sent_on <= settled_on)
-    ]

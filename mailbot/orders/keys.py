@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
 from mailbot.domain.reading import Reading
-from mailbot.orders.linking import HINT_REACH, PARCEL_MAIL, Group
+from mailbot.orders.linking import HINT_REACH, PARCEL_MAIL, Group, return_keys
 from mailbot.orders.refs import plain_id
 
 KeysByMail = dict[str, set[str]]
@@ -22,7 +22,7 @@ def link_keys(reading: Reading) -> set[str]:
         return set()
     keys = {f"copy {facts.fingerprint}"}
     for notice in facts.notices:
-        keys |= {f"parcel {number}" for number in (*notice.tracking_numbers, *notice.return_tracking_numbers)}
+        keys |= {f"parcel {number}" for number in notice.tracking_numbers} | set(return_keys(notice))
         if notice.order_id:
             keys.add(id_key(notice.order_id))
     return keys

@@ -16,6 +16,8 @@ from mailbot.orders.refs import own_key, plain_id
 
 HINT_REACH = timedelta(days=30)
 PARCEL_MAIL = (MailType.SHIPPING, MailType.DELIVERY)
+REVERSAL_MAIL = (MailType.CANCELLATION, MailType.RETURN, MailType.REFUND)
+_DISTINCT_NUMBER = 6  # characters, from which a number is taken to be one shop's alone
 
 T = TypeVar("T")
 
@@ -27,6 +29,7 @@ class LinkReason(StrEnum):
     TEMP_ORDER_KEY = "TEMP_ORDER_KEY"  # starts an order that has no order id
     MERGE_BY_ORDER_ID = "MERGE_BY_ORDER_ID"
     MERGE_BY_TRACKING = "MERGE_BY_TRACKING"
+    MERGE_BY_RETURN = "MERGE_BY_RETURN"
     MERGE_AS_COPY = "MERGE_AS_COPY"
     HINT_ATTACH = "HINT_ATTACH"
 
@@ -77,7 +80,8 @@ def link(readings: Iterable[Reading]) -> list[Group]:
     sources = [kept for source in sources if (kept := _without_return_labels(source, labels))]
 
     groups = _by_order_id([source for source in sources if _has_order_id(source)])
-    loose = connected([source for source in sources if not _has_order_id(source)], _parcel_and_copy_keys)
+    unkeyed = _attach_receipts([source for source in sources if not _has_order_id(source)], groups)
+    loose = connected(unkeyed, _parcel_and_copy_keys)
     unowned = _attach_by_tracking(loose, groups)
     groups = [group for group in groups if any(source.may_start_order for source in group.sources)]
     groups += [_start(cluster) for cluster in unowned if _has_confirmation(cluster)]
@@ -139,9 +143,43 @@ def _without_return_labels(source: Source, labels: set[str]) -> Source | None:
     if labels.isdisjoint(numbers):
         return source
     outbound = [number for number in numbers if number not in labels]
-    if not outbound and source.facts.type in PARCEL_MAIL:
-        return None
-    return _only_numbers(source, outbound)
+    if outbound or source.facts.type not in PARCEL_MAIL:
+        return _only_numbers(source, outbound)
+    if source.facts.type is MailType.SHIPPING and not source.notice.in_transit:
+        return None  # carriers also write when a label has only been made
+    receipt = Notice(ref=source.ref, return_tracking_numbers=numbers, handed_over=True)
+    as_return = {"type": MailType.RETURN}
+    mail, facts = source.mail.model_copy(update=as_return), source.facts.model_copy(update=as_return)
+    return replace(source, mail=mail, facts=facts, notice=receipt, may_start_order=False)
+
+
+def return_keys(notice: Notice) -> list[str]:
+    number = [f"return {plain_id(notice.return_number)}"] if notice.return_number else []
+    return number + [f"parcel {label}" for label in notice.return_tracking_numbers]
+
+
+def _attach_receipts(sources: list[Source], groups: list[Group]) -> list[Source]:
+    """Gives news of a return to the one order with its number, its label or its id, and returns the rest."""
+    owners: dict[str, set[Group]] = defaultdict(set)
+    for group in groups if any(source.facts.type in REVERSAL_MAIL for source in sources) else ():
+        for source in group.sources:
+            for key in (*return_keys(source.notice), plain_id(source.notice.order_id or "")):
+                owners[key].add(group)
+    rest = []
+    for source in sources:
+        keys = [*return_keys(source.notice), *map(plain_id, filter(None, [source.notice.order_id]))]
+        found = {group for key in keys for group in owners[key] if _may_share(key, source, group)}
+        if source.facts.type in REVERSAL_MAIL and len(found) == 1:
+            found.pop().sources.append(replace(source, link=LinkReason.MERGE_BY_RETURN, borrowed=True))
+        else:
+            rest.append(source)
+    return rest
+
+
+def _may_share(key: str, source: Source, group: Group) -> bool:
+    """A short number is only the same within one shop."""
+    is_distinct = len(key.rpartition(" ")[2]) >= _DISTINCT_NUMBER
+    return is_distinct or source.facts.merchant_domain == group.shop
 
 
 def _by_order_id(sources: list[Source]) -> list[Group]:

@@ -37,7 +37,33 @@ def same_item(one: str, other: str) -> bool:
 
 
 def parcels_of(sources: list[Source]) -> tuple[Parcel, ...]:
-    """`sources` come oldest first."""
+    """`sources` come oldest first. A replacement may bear its item's name, and is a parcel of its own all the same."""
+    exchange = next((source for source in sources if source.notice.is_exchange and not _is_outbound(source)), None)
+    replacing = _replacing(sources, exchange)
+    parcels = _parcels([source for source in sources if source not in replacing])
+    if replacing:
+        return (*parcels, *(parcel.model_copy(update={"is_replacement": True}) for parcel in _parcels(replacing)))
+    if exchange and any(source.notice.replacements for source in sources):
+        return (*parcels, Parcel(in_transit_on=exchange.facts.sent_on, is_replacement=True))  # it cannot leave earlier
+    return parcels
+
+
+def _replacing(sources: list[Source], exchange: Source | None) -> list[Source]:
+    """The news of parcels that say so, or that are first heard of after an exchange."""
+    if not exchange and not any(source.notice.is_replacement for source in sources):
+        return []
+    first_parcels: set[str] = set()
+    replacing: list[Source] = []
+    for source in (source for source in sources if source.facts.type in PARCEL_MAIL):
+        is_after = replacing or (exchange and source.facts.sent_at > exchange.facts.sent_at)
+        if (is_after or source.notice.is_replacement) and first_parcels.isdisjoint(source.notice.tracking_numbers):
+            replacing.append(source)
+        else:
+            first_parcels.update(source.notice.tracking_numbers)
+    return replacing
+
+
+def _parcels(sources: list[Source]) -> tuple[Parcel, ...]:
     keyed = [source for source in sources if not source.hinted and _is_outbound(source)]
     tracked: dict[str, _ParcelNotices] = {}
     for source in keyed:

@@ -134,11 +134,12 @@ def test_the_bots_own_name_is_no_command(house):
 def test_chase_drafts_the_facts_and_changes_nothing(house, code):
     house.hear(MailType.SHIPPING, "55012", on=-9, shop="H&M", support_address="help@hm.example")
     house.do(f"returned {code} pants 5 days ago\nrefunded {code} $45")
+    house.hear(MailType.RETURN, "55012", on=-6, shop="H&M", items=ITEMS[2:], return_tracking_numbers=["1Z999"])
     before = house.account.decisions.all()
     (result,) = house.do(f"chase {code}").results
     draft = unquote(result.draft)
     assert draft.startswith("mailto:help@hm.example?")
-    for fact in ("55012", "Wide pants (32)", "Missing: $25", f"{day(-5).day} March 2026"):
+    for fact in ("55012", "Wide pants (32)", "Missing: $25", f"{day(-5).day} March 2026", "1Z999"):
         assert fact in draft
     assert "shirt" not in draft
     assert (house.account.decisions.all(), house.send()) == (before, [])
@@ -155,5 +156,5 @@ def test_csv_has_each_items_state_and_the_refund_last(house, code):
     heading, row = cards_csv([house.card(code)]).splitlines()
     assert heading.endswith(",items,refund_expected,refund_received,refund_status")
     *_, items, expected, received, status = row.split(",")
-    assert items.endswith("Linen shirt (Blue / L); Wide pants (32) [returned]")
+    assert items.endswith("Linen shirt (Blue / L); Wide pants (32) [refunded]")
     assert (Decimal(expected), Decimal(received), status) == (70, 45, "short")

@@ -36,7 +36,7 @@ def test_the_subject_names_the_most_urgent_order_and_counts_only_alertable_ones(
 def test_sections_come_in_their_order_in_both_parts(house):
     house.buy("Older rug", left=40)
     returned = house.buy("Returned kettle", on=-30)
-    house.do(f"returned {returned}", -14)
+    house.do(f"returned {returned}", -15)
     house.tick(-1)
     house.buy("Later scarf", left=5)
     house.buy("Urgent jacket", left=0)

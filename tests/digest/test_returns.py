@@ -59,7 +59,6 @@ def test_items_have_their_own_buttons_and_only_open_ones_are_at_stake(welcomed):
 
 def test_a_labels_last_day_names_what_to_send(welcomed):
     welcomed.buy(items=ITEMS, price="150", order_id="48213")
-    welcomed.do("return 48213 pants")
     last_day = LastDay(day=day(1), quote="Drop it off by March 21.")
     welcomed.hear(MailType.RETURN, "48213", on=-2, items=ITEMS[2:], last_days=[last_day])
     assert welcomed.digest()["Subject"] == "Last day tomorrow: send back Wide pants (32) ($70)"
@@ -97,3 +96,9 @@ def test_a_first_scan_raises_no_alarm_for_an_old_return(house):
     house.hear(MailType.RETURN, "48213", on=-61, handed_over=True)
     assert "overdue" not in house.preview().subject
     assert "overdue" in house.preview(-1).subject
+
+
+def test_a_mail_about_unknown_items_is_asked_about_once(welcomed):
+    welcomed.buy(items=ITEMS, price="150", order_id="48213")
+    welcomed.hear(MailType.RETURN, "48213", on=0, handed_over=True, in_part=True)
+    assert days_with(welcomed, "Which items went back to Alder Goods?", range(4)) == [0]

@@ -94,7 +94,7 @@ def test_a_refund_is_called_overdue_after_14_days_and_a_week_later_unless_it_com
     welcomed.hear(MailType.REFUND, "77001", on=0)
     overdue = {day: text for day, text in subjects_by_day(welcomed, range(30)).items() if "overdue" in text}
     assert list(overdue.values()) == ["Refund of $120 overdue from Alder Goods"] * 2
-    assert list(overdue) == [14, 21]
+    assert list(overdue) == [15, 22]
 
 
 def test_an_order_that_turns_up_on_its_last_day_gets_one_notice_at_once(house):

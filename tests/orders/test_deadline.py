@@ -145,10 +145,11 @@ def test_a_drop_off_date_holds_until_that_part_has_gone_back():
     assert (found.status, found.return_by_date) == ("active", day(61))
 
 
-def test_a_late_drop_off_date_for_one_item_leaves_the_window_to_warn_of():
+def test_a_late_drop_off_date_for_one_item_gives_the_others_no_more_time():
     order = ordered(1, "1", items=["Lamp", "Rug"], windows=[window(14, "order")])
     found = card(order, returned(5, "1", items=["Rug"], last_days=[last_day(40)]))
-    assert (found.return_by_date, found.earlier_date) == (day(40), day(15))
+    assert found.return_by_date == day(15)
+    assert card(order, returned(5, "1", items=["Rug"], last_days=[last_day(40)]), today=16).return_by_date == day(40)
 
 
 @pytest.mark.parametrize(("days", "expected"), [(7, 12), (60, 31)])

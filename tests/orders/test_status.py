@@ -49,7 +49,7 @@ def test_any_refund_follows_the_users_returned_and_shows_its_shortfall():
     waiting = card(ORDER, decisions=back)
     assert (waiting.status, waiting.refund.awaited, waiting.refund.awaited_since) == ("returned", 100, day(6))
     found = card(ORDER, refunded(9, "1", refund_amount=Decimal("92.50")), decisions=back)
-    assert (found.status, found.caveats) == ("refunded", ("The refund of $92.50 is $7.50 short of the total.",))
+    assert (found.status, found.refund.shortfall) == ("refunded", Decimal("7.50"))
 
 
 def test_a_refund_from_before_the_delivery_does_not_stop_the_second_clock():

@@ -106,6 +106,7 @@ class DeadlineInputs:
     default_window: Decision | None
     law: Law | None  # only if it covers this order
     today: date
+    has_items_staying: bool = False  # beside any whose return was requested
 
     def counted(self, ground: Ground, days: int, starts: Anchor | None, months: int | None = None) -> Deadline:
         """With no start named, the catalog's for this shop is assumed, or else delivery."""

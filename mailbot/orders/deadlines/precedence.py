@@ -56,6 +56,11 @@ def deadline_for(inputs: DeadlineInputs) -> Deadline:
         window = _winner(_without_return(inputs))
         if window.ground in _SHOPS_OWN and window.day and window.day >= inputs.today:
             deadline = replace(window, lapsed_on=deadline.day)
+    elif deadline.is_for_return and deadline.day and inputs.has_items_staying:
+        # A label that lasts longer than the window gives the other items no more time.
+        window = _winner(_without_return(inputs))
+        if window.ground in _SHOPS_OWN and window.day and inputs.today <= window.day < deadline.day:
+            deadline = window
     return _with_legal_right(deadline, inputs)
 
 

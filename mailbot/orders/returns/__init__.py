@@ -1,0 +1,1 @@
+"""What became of each item of an order, and of its money."""

@@ -105,6 +105,7 @@ def _is_an_exchange(document: Document) -> bool:
 def _with_money(notice: Notice, found: Extraction, section: Section, amounts: Amounts) -> Notice:
     document, kind, sentences = found.document, found.classification.type, told(found.document)
     is_paid = kind is MailType.REFUND or (kind is MailType.CANCELLATION and _says_paid(found))
+    is_paid = is_paid or (amounts.refund is not None and _is_completed(found))
     is_free = kind is MailType.CANCELLATION and Cue.NOT_CHARGED in document.cues and not is_paid
     is_promised = not (is_paid or is_free) and (
         amounts.refund is not None or any(affirms(each, Cue.REFUND_PROMISED) for each in sentences)
@@ -133,6 +134,13 @@ def _with_money(notice: Notice, found: Extraction, section: Section, amounts: Am
 def _says_paid(found: Extraction) -> bool:
     """Of a cancellation. The bare word in "Cancellation and refund" pays nothing."""
     return any(statement.tag.cue is Cue.REFUNDED for statement in found.classification.saying(Cue.REFUNDED))
+
+
+def _is_completed(found: Extraction) -> bool:
+    """A finished return's mail is often the shop's last, and its sum is paid unless it is worded as still to come."""
+    if found.classification.cue is not Cue.RETURN_RECEIVED or Cue.REFUND_PROMISED in found.document.cues:
+        return False
+    return any(affirms(each, Cue.RETURN_COMPLETED) for each in told(found.document, _TOP_LINES))
 
 
 def _plain_total(notice: Notice, section: Section) -> Decimal | None:

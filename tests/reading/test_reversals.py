@@ -25,6 +25,12 @@ def described(items):
         (BACK, "Total refund: $58.00", {"refund_promised": 58, "refund_amount": None, "handed_over": True}),
         (BACK, "We will refund $51, less a $7 label fee.", {"refund_promised": 51, "refund_fee": 7}),
         (BACK, "Items: $80.00\nReturn postage: -$6.00\nRefund due: $74.00", {"refund_promised": 74, "refund_fee": 6}),
+        (BACK, "Your return has been processed.\nGift card: $110.00", {"refund_amount": 110, "credit_amount": 110}),
+        (BACK, "Your return has been processed. We will refund $110.", {"refund_promised": 110, "refund_amount": None}),
+        (PAID, "To Visa ending 1009\n$144.40\nTo eGift card\n$50.00", {"refund_amount": Decimal("194.40")}),
+        (PAID, "Your card has been credited $72.00.", {"refund_amount": 72}),
+        (NEUTRAL, "Your return is complete. A credit of $19 has been applied to your Visa.", {"refund_amount": 19}),
+        (CANCELLED, "We have cancelled it and refunded $36.00 to your card.", {"refund_amount": 36}),
         (BACK, "Estimated refund\n$46.00", {"refund_promised": 46}),
         (
             PAID,

@@ -260,6 +260,7 @@ class Cue(StrEnum):
     SPARE_PART = auto()  # "replacement filter"
     NO_EXCHANGE = auto()  # "returns and exchanges"
     REFUND_PROMISED = auto()
+    RETURN_COMPLETED = auto()
     REFUND_OF = auto()  # its sum follows
     REFUND_PART = auto()  # "item refund": one row of several
     EARLIER_REFUND = auto()

@@ -177,7 +177,7 @@ def _destinations(rows: list[_Written]) -> list[_Written]:
     has_payments = any(
         each.before.has(Cue.TOTAL, Cue.GRAND_TOTAL, Cue.PAID) and not each.before.has(*REFUNDS) for each in rows
     )
-    if refunded or has_payments:
+    if has_payments or any(not each.before.has(Cue.CREDIT_ISSUED) for each in refunded):
         places = refunded
     # Credit is often named twice, as in "Credit issued" and "Your gift card".
     as_credit = [each for each in places if each.goes_to(*CREDITS)]

@@ -11,7 +11,7 @@ from mailbot.reading.extraction import REVERSALS, Extraction
 from mailbot.reading.goods import weigh
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.senders import Sender, SenderKind, domain_of, known
-from mailbot.reading.structure import end_of_totals, is_posted
+from mailbot.reading.structure import end_of_totals, is_a_menu, is_posted
 
 _NOT_ABOUT_AN_ORDER = {
     Cue.CART: "It is about a cart, not an order.",
@@ -190,8 +190,9 @@ def _not_goods(found: Extraction, notices: tuple[Notice, ...]) -> Verdict | None
 
 
 def _speaks_of_an_order(document: Document) -> bool:
-    """The "Order status" of a menu at the bottom does not count."""
-    return any(line.has(Cue.ORDER) for line in [document.headline, *document.main[: end_of_totals(document)]])
+    """The "Order status" of a menu does not count."""
+    lines = [line for line in document.main[: end_of_totals(document)] if not is_a_menu(line)]
+    return any(line.has(Cue.ORDER) for line in [document.headline, *lines])
 
 
 def _shops_mail(found: Extraction, notices: tuple[Notice, ...], has_key: bool) -> Verdict:

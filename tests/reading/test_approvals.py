@@ -124,3 +124,27 @@ def test_an_approval_is_known_by_what_it_asks_the_buyer_to_do(subject, text):
 def test_advice_a_refusal_and_the_shops_own_label_approve_nothing(subject, text):
     facts = reading_of(subject, text).facts
     assert not facts or facts.type != "return"
+
+
+GRANT = "Of course, happy to take it back. Please post it by 12 March 2026.\n\n"
+QUOTATIONS = [
+    "On 1 March 2026 at 09:12, Sam <sam@example.org> wrote:\n> Can I return the jacket from order #48213?",
+    "From: Sam <sam@example.org>\nSent: 1 March 2026\nSubject: Order 48213\n\nThe jacket is too small.",
+]
+
+
+@pytest.mark.parametrize("quotation", QUOTATIONS)
+@pytest.mark.parametrize("subject", ["Re: Too small", "Re: Too small [#771204]"])
+def test_an_answer_is_about_the_order_in_its_quotation(subject, quotation):
+    facts = reading_of(subject, GRANT + quotation).facts
+    (notice,) = facts.notices
+    assert (facts.type, notice.order_id, len(notice.last_days)) == ("return", "48213", 1)
+
+
+def test_an_answers_own_order_wins_over_the_quoted_one():
+    assert notice_of("Re: Too small", "That is order #48977. " + GRANT + QUOTATIONS[0]).order_id == "48977"
+
+
+def test_a_quotation_with_two_orders_names_none():
+    reading = reading_of("Re: Too small", GRANT + QUOTATIONS[0] + "\n> I am keeping order #48977.")
+    assert not any(notice.order_id for notice in reading.notices)

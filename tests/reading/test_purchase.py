@@ -127,3 +127,13 @@ def test_a_count_may_have_a_unit_and_instalments_are_no_item():
     items = table(["Item", "Code", "Qty"], ["Orlo Vent", "36-7741", "2 sets"])
     notice = bought(items + "<p>3x $20.00 interest-free on Visa ending in 1018</p>")
     assert rows(notice) == [("Orlo Vent", None, 2, None)]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Still to come", "Still on its way:", "Remaining items", "Not affected", "These will ship as planned"]
+)
+@pytest.mark.parametrize("cancelled", ["", table(["Orlo Vent", "Qty: 1", "$10.00"])])
+def test_what_is_still_to_come_is_not_cancelled(heading, cancelled):
+    staying = f"<p>{heading}</p>" + table(["Wool rug", "Qty: 1", "$90.00"])
+    notice = notice_of("An item of order #48213 was cancelled", "", html=cancelled + staying)
+    assert (notice.item_names, notice.in_full) == (("Orlo Vent",) if cancelled else (), False)

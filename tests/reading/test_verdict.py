@@ -113,3 +113,17 @@ def test_a_shipping_mail_in_a_language_with_no_file_is_unreadable(subject, text)
 def test_other_mail_in_such_a_language_is_ignored():
     text = "Helo Sam, dyma ein newyddion diweddaraf am ddigwyddiadau yr wythnos hon yng Nghaerdydd."
     assert reading_of("Newyddion mis Mawrth", text).outcome is Outcome.IGNORED
+
+
+@pytest.mark.parametrize(
+    "menu", ["New in | Best sellers | Sale | Gift cards", "Shop · E-gift cards · Help", "Gift cards"]
+)
+def test_a_menu_is_not_what_was_delivered(menu):
+    text = f"{menu}\n\nYour package for order 700-31958 was delivered today.\nTracking: 1Z999AA10123456784\n\n{menu}"
+    (notice,) = reading_of("Delivered: your order", text).notices
+    assert (notice.order_id, notice.items) == ("700-31958", ())
+
+
+def test_a_menus_order_link_does_not_make_an_invoice_a_purchase():
+    text = "Pricing | Track order | Help\n\nInstances  $15.00\nBackups  $3.00\nTotal: $18.00\n\nInvoice number 441882."
+    assert reading_of("Your invoice is available", text).outcome == "ignored"

@@ -34,6 +34,7 @@ class Document:
     lines: list[Line]
     markup: Markup
     is_reply: bool = False
+    quotation: tuple[Line, ...] = ()  # what a reply answers, which is no part of `lines`
 
     @property
     def subject(self) -> str:
@@ -127,4 +128,5 @@ def _original(forward: Document, original: forwards.Forwarded) -> Document:
 def _unquoted(document: Document) -> Document:
     if not forwards.has_prefix(document.headline, Cue.REPLY_PREFIX):
         return document
-    return replace(document, lines=forwards.above_quotation(document.lines), markup=Markup(), is_reply=True)
+    own = forwards.above_quotation(document.lines)
+    return replace(document, lines=own, quotation=tuple(document.lines[len(own) :]), markup=Markup(), is_reply=True)

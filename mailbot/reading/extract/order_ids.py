@@ -36,6 +36,20 @@ class OrderId:
 
 def find_order_ids(document: Document) -> list[OrderId]:
     """Every place where one of the mail's orders is named."""
+    own = _in_its_own_words(document)
+    return own if any(each.is_the_orders for each in own) else _in_the_quotation(document) or own
+
+
+def _in_the_quotation(document: Document) -> list[OrderId]:
+    """An answer is about the order that the question names, if that is one order."""
+    if not document.quotation:
+        return []
+    quoted = _in_its_own_words(replace(document, lines=list(document.quotation), quotation=()))
+    values = {each.value for each in quoted if each.is_the_orders}
+    return [OrderId(values.pop(), SUBJECT)] if len(values) == 1 else []
+
+
+def _in_its_own_words(document: Document) -> list[OrderId]:
     subject = [replace(found, place=SUBJECT) for found in _labelled([document.headline])]
     written = _without_list_numbers(subject + _labelled(document.main), document.subject)
     labelled = [each for each in written if each.is_the_orders]

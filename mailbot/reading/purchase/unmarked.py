@@ -13,6 +13,7 @@ from mailbot.reading.purchase.cells import LONGEST_NAME, OTHER_LABELS, can_be_a_
 from mailbot.reading.purchase.items import Item
 from mailbot.reading.purchase.marks import read_marks
 from mailbot.reading.purchase.names import is_like_a_variant, is_the_same_name
+from mailbot.reading.structure import is_a_menu
 
 _BULLET = re.compile(r"[-*•·][ \t]")
 _PRICE = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,2})?")
@@ -39,7 +40,7 @@ def bare_items(lines: list[Line]) -> list[Item]:
         )
         if not is_heading and (is_listed or line.has(Cue.PRODUCT, Cue.NOT_GOODS_ITEM, Cue.MATERIAL)):
             name = _name_in(line.cut(label.end + colon.end()) if label and colon else line)
-            if name and (is_listed or _is_plainly_a_ware(name)):
+            if name and (is_listed or (_is_plainly_a_ware(name) and not _is_a_department(name, line))):
                 items.setdefault(name.normalized, Item(name, lines=[line]))
                 shape = place.shape
             elif is_first:
@@ -84,6 +85,12 @@ def _name_in(text: Passage) -> Passage | None:
 def _is_plainly_a_ware(name: Passage) -> bool:
     is_a_ware = name.has(Cue.PRODUCT, Cue.NOT_GOODS_ITEM, Cue.MATERIAL)
     return is_a_ware and " " in name.text and (not name.text.endswith(".") or name.text.endswith(".."))
+
+
+def _is_a_department(name: Passage, line: Line) -> bool:
+    """A menu's or a footer's "Gift cards" is not what was bought."""
+    is_offered = bool(line.links) or name.normalized.endswith("s")
+    return is_a_menu(line) or (is_offered and name.is_only(Cue.NOT_GOODS_ITEM))
 
 
 def marked_up_items(markup: Markup) -> list[Item]:

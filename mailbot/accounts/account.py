@@ -16,12 +16,14 @@ from mailbot.orders.deadlines.catalog import USER_CATALOG_FILE, load_catalog
 from mailbot.settings import Settings
 from mailbot.store.database import Database
 from mailbot.store.decisions import Decisions
-from mailbot.store.health import WorkerHealth
+from mailbot.store.health import LOGGED_OUT, Problem, WorkerHealth
 from mailbot.store.mails import Mails
 from mailbot.store.orders import Orders
 from mailbot.store.revision import Revision
 from mailbot.store.shop_mails import ShopMails
 from mailbot.store.shop_searches import ShopSearches
+
+_NO_MAILBOX = "No mailbox is connected, so new orders are not read. Run `mailbot login`."
 
 
 def rules_from(settings: Settings) -> Rules:
@@ -57,6 +59,14 @@ class Account:
     @property
     def is_connected(self) -> bool:
         return self.address is not None and self.settings.has_credentials
+
+    def problems(self) -> list[Problem]:
+        """Those that the worker has met. After a logout they are over, and the logout is the problem."""
+        activity = self.health.activity()
+        has_login = self.is_connected or self.login_error or activity.heartbeat_at  # a worker may have its own
+        if self.address and not has_login and (since := activity.last_scan_at or activity.scan_requested_at):
+            return [Problem(LOGGED_OUT, _NO_MAILBOX, is_fault=True, since=since)]
+        return self.health.problems()
 
     def today(self, now: datetime | None = None) -> date:
         return (now or datetime.now(UTC)).astimezone(self.settings.zone).date()

@@ -63,6 +63,7 @@ class Accounts:
     def drop_login(self, account: Account) -> None:
         with self.database.transaction() as connection:
             connection.execute(update(accounts).filter_by(account_id=account.id).values(sealed_settings=None))
+            account.health.beat(None)  # a worker that was killed cannot take its beat away
 
     def renew_api_token(self, account: Account) -> Account:
         with self.database.transaction() as connection:

@@ -36,7 +36,7 @@ def status(as_json: JsonOption = False, account: AccountOption = None) -> None:
 def staleness_warning(account: "Account") -> str | None:
     """For output that would otherwise pass old cards off as current."""
     now, activity = datetime.now(UTC), account.health.activity()
-    faults = [problem.message for problem in account.health.problems() if problem.is_fault]
+    faults = [problem.message for problem in account.problems() if problem.is_fault]
     if not faults and not activity.is_stale(now):
         return None
     age = (
@@ -51,18 +51,14 @@ def _report(account: "Account", now: datetime) -> dict[str, Any]:
     from mailbot.domain.card import Status
     from mailbot.orders.totals import totals_of, year_totals
 
-    cards, activity, problems = (
-        account.cards(account.today(now)),
-        account.health.activity(),
-        account.health.problems(),
-    )
+    cards, activity, problems = account.cards(account.today(now)), account.health.activity(), account.problems()
     statuses, faults = Counter(card.status for card in cards), [each.message for each in problems if each.is_fault]
     if account.login_error and not account.is_connected:
         faults.append(account.login_error)
     return {
         "account": account.address,
         "connected": account.is_connected,
-        "worker_running": activity.is_running(now),
+        "worker_running": account.health.is_running(now),
         "last_scan": activity.last_scan_at,
         "home": str(account.settings.home),
         "orders": {status: statuses[status] for status in Status},

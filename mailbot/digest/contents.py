@@ -79,7 +79,7 @@ def gather(account: Account, today: date, told: Told) -> Digest:
     digest.expiring.sort(key=lambda card: _warned_day(card, today))
     _add_reminders(digest, cards, told)
     digest.receipts = [each for each in _receipts(account, today) if _receipt_topic(each) not in told]
-    problems = [each for each in account.health.problems() if each.kind != SENDING]  # it is over if this arrives
+    problems = [each for each in account.problems() if each.kind != SENDING]  # it is over if this arrives
     strays = Replies(account.database, account.id).strays()
     digest.problems = [each for each in problems if each.is_fault or _problem_topic(each) not in told]
     digest.strays = {each: account.today(seen) for each, seen in strays.items() if _stray_topic(each) not in told}

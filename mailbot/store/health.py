@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import delete, select, update
 
 from mailbot.store.database import Database
+from mailbot.store.locks import AccountLock
 from mailbot.store.tables import accounts, problems
 
 # A running worker beats at least once a minute and scans at least every five.
@@ -13,6 +14,7 @@ SILENT_AFTER = timedelta(minutes=3)
 STALLED_AFTER = timedelta(minutes=30)
 
 NEEDS_LOGIN = "login"
+LOGGED_OUT = "logged out"
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Activity:
     def scan_requested(self) -> bool:
         return self.scan_requested_at is not None
 
-    def is_running(self, now: datetime) -> bool:
+    def is_beating(self, now: datetime) -> bool:
         return self.heartbeat_at is not None and now - self.heartbeat_at < SILENT_AFTER
 
     def is_stale(self, now: datetime) -> bool:
@@ -49,6 +51,13 @@ class WorkerHealth:
         with self._database.reading() as connection:
             row = connection.execute(columns.where(accounts.c.account_id == self._account_id)).first()
         return Activity(*row) if row else Activity(None, None, None)
+
+    def was_killed(self) -> bool:
+        """Such a worker leaves its last beat behind, but not its lock."""
+        return self.activity().heartbeat_at is not None and not AccountLock(self._database, self._account_id).is_taken()
+
+    def is_running(self, now: datetime) -> bool:
+        return self.activity().is_beating(now) and not self.was_killed()
 
     def beat(self, now: datetime | None) -> None:
         """None says that the worker has stopped."""

@@ -1,5 +1,6 @@
 """Locks on an account that die with the process that holds them, so another can take over at once."""
 
+import threading
 from enum import IntEnum
 from pathlib import Path
 
@@ -12,6 +13,12 @@ from mailbot.store.database import Database, StorageError
 _LOST = "The connection to PostgreSQL was lost: check the server and DATABASE_URL."
 # Without these, the server would hold the lock of a machine that has vanished for two hours.
 _KEEPALIVE = "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+_IS_GRANTED = """
+    SELECT count(*) FROM pg_locks JOIN pg_database ON pg_database.oid = database
+    WHERE datname = current_database() AND locktype = 'advisory' AND granted
+        AND CAST(classid AS bigint) = :purpose AND CAST(objid AS bigint) = :account AND objsubid = 2
+"""
+_ASKING = threading.Lock()  # two threads that try a file at once would take each other for its holder
 
 
 class Purpose(IntEnum):
@@ -32,6 +39,10 @@ class AccountLock:
     def release(self) -> None:
         self._lock.release()
 
+    def is_taken(self) -> bool:
+        """Whether anyone holds it. Ask a lock that has not been acquired."""
+        return self._lock.is_taken()
+
 
 class _FileLock:
     def __init__(self, database: Database, account_id: int, purpose: Purpose) -> None:
@@ -47,16 +58,22 @@ class _FileLock:
     def release(self) -> None:
         self._file.release()
 
+    def is_taken(self) -> bool:
+        with _ASKING:
+            is_free = self.acquire()
+            self.release()
+        return not is_free
+
 
 class _AdvisoryLock:
     def __init__(self, database: Database, account_id: int, purpose: Purpose) -> None:
-        self._engine, self._key = database.engine, {"purpose": int(purpose), "account": account_id}
+        self._database, self._key = database, {"purpose": int(purpose), "account": account_id}
         self._connection: Connection | None = None
 
     def acquire(self) -> bool:
         try:
             if not self._connection:
-                self._connection = self._engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+                self._connection = self._database.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
                 self._connection.detach()  # so that closing it ends the session, and the lock with it
                 self._connection.execute(text(_KEEPALIVE))
             return bool(self._connection.scalar(text("SELECT pg_try_advisory_lock(:purpose, :account)"), self._key))
@@ -73,3 +90,7 @@ class _AdvisoryLock:
             except DBAPIError:
                 pass
             connection.close()
+
+    def is_taken(self) -> bool:
+        with self._database.reading() as connection:
+            return bool(connection.scalar(text(_IS_GRANTED), self._key))

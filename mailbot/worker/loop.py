@@ -67,6 +67,7 @@ class Worker(threading.Thread):
         with suppress(MailbotError):
             if self._is_holder:
                 self.account.health.beat(None)
+                self.account.health.request_scan()  # while it stays open, nothing has taken over the work
         self._lock.release()
 
     def _take_lock(self) -> None:

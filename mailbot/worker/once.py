@@ -27,6 +27,7 @@ def run_once(account: Account, now: datetime | None = None, progress: Progress =
     login, lock = login_for(account), AccountLock(account.database, account.id)
     try:
         if lock.acquire() or _take_over_or_hand_over(account, lock):
+            account.health.beat(None)  # any beat is that of a worker that was killed
             request = account.health.activity().scan_requested_at
             _step(account, login, clock, progress)
             account.health.close_scan_request(request)

@@ -9,6 +9,7 @@ import httpx2
 import pytest
 
 from mailbot.sandbox.loopback import free_port
+from mailbot.store.locks import AccountLock
 from mailbot.web.server import serving
 
 
@@ -57,6 +58,15 @@ def start_api(port, account, open_accounts, monkeypatch):
             return running.enter_context(client_for(port, account.api_token))
 
         yield start
+
+
+@pytest.fixture
+def worker_lock(account):
+    """Held, as by a worker that is alive."""
+    lock = AccountLock(account.database, account.id)
+    assert lock.acquire()
+    yield lock
+    lock.release()
 
 
 @pytest.fixture

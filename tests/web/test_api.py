@@ -126,6 +126,7 @@ def test_a_scan_needs_a_mailbox(api):
         (0, 5, NEEDS_LOGIN, "needs_login", 503),
     ],
 )
+@pytest.mark.usefixtures("worker_lock")
 def test_health_tells_a_stalled_worker_from_a_healthy_one(start_api, account, beat, scan, fault, worker, status):
     now = datetime.now(UTC)
     for record, minutes_ago in ((account.health.beat, beat), (account.health.scanned, scan)):
@@ -139,6 +140,20 @@ def test_health_tells_a_stalled_worker_from_a_healthy_one(start_api, account, be
     response = api.get("/healthz")
     assert (response.status_code, response.json()) == (status, {"ok": status == 200, "worker": worker})
     assert api.head("/healthz").status_code == status
+
+
+def test_a_killed_worker_is_stopped_at_once_and_fails_the_health_check_if_it_stays_away(
+    either_database, start_api, account, worker_lock
+):
+    api, now = start_api(password="secret"), datetime.now(UTC)
+    account.health.beat(now)
+    assert api.get("/healthz").json()["worker"] == "starting"
+    worker_lock.release()
+    assert api.get("/healthz").json() == {"ok": True, "worker": "stopped"}
+    account.health.beat(now - timedelta(minutes=4))
+    assert api.get("/healthz").json() == {"ok": False, "worker": "stalled"}
+    assert api.get("/api/sidebar/summary").json()["banner"]["title"] == "The worker is stopped"
+    assert worker_lock.acquire()
 
 
 def test_each_token_opens_only_its_own_account(three_orders, api, account, open_accounts):

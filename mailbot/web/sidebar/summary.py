@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mailbot.accounts.account import Account
-from mailbot.store.health import Activity
+from mailbot.store.health import LOGGED_OUT, Activity
 from mailbot.web.worker_state import WorkerState, faults_of, worker_state
 from mailbot.wording import ago
 
@@ -35,33 +35,42 @@ _WHEN_EMPTY = {
 
 def summary_at(account: Account, now: datetime) -> Summary:
     today, state, activity = account.today(now), worker_state(account, now), account.health.activity()
-    is_due = not activity.last_scan_at or activity.is_stale(now) or activity.scan_requested
     return Summary(
         version=f"{today}/{account.revision.current()}",
         account=account.address,
         urgent=sum(card.is_urgent for card in account.cards(today)),
         scan=_scan(activity, state, now),
         can_scan=state is not WorkerState.NOT_CONNECTED,
-        banner=_banner(state, " ".join(faults_of(account)), is_scan_due=is_due),
+        banner=_banner(account, activity, state, now),
         when_empty=_WHEN_EMPTY.get(state, "The next order confirmation in your mailbox will appear here."),
     )
 
 
 def _scan(activity: Activity, state: WorkerState, now: datetime) -> str:
+    if state is WorkerState.NOT_CONNECTED:
+        return "No mailbox connected"
     if state is WorkerState.STARTING or (state is WorkerState.RUNNING and activity.scan_requested):
         return "Scanning…"
-    if activity.last_scan_at:
-        return f"Scanned {ago(now - activity.last_scan_at)}"
-    return "No mailbox connected" if state is WorkerState.NOT_CONNECTED else "Not scanned yet"
+    return f"Scanned {ago(now - activity.last_scan_at)}" if activity.last_scan_at else "Not scanned yet"
 
 
-def _banner(state: WorkerState, faults: str, *, is_scan_due: bool) -> Banner | None:
-    match state:
-        case WorkerState.NEEDS_LOGIN:
-            return Banner("Log in again", faults)
-        case WorkerState.STALLED:
-            advice = "The worker has fallen behind. If this lasts, restart `mailbot run` and try `mailbot doctor`."
-            return Banner("New mail is not being read", faults or advice)
-        case WorkerState.STOPPED if is_scan_due and not faults:  # else `run --once` may be doing the work
-            return Banner("The worker is stopped", "Start `mailbot run` to read new mail.", is_fault=False)
+def _banner(account: Account, activity: Activity, state: WorkerState, now: datetime) -> Banner | None:
+    faults = " ".join(faults_of(account))
+    if any(problem.kind == LOGGED_OUT for problem in account.problems()):
+        return Banner("No mailbox is connected", "New orders are not being read. Run `mailbot login`.")
+    if _is_worker_missed(account, activity, now):
+        cause = " It last met a fault, which `mailbot status` names." if faults else ""
+        return Banner("The worker is stopped", f"Start `mailbot run` to read new mail.{cause}", is_fault=bool(faults))
+    if state is WorkerState.NEEDS_LOGIN:
+        return Banner("Log in again", faults)
+    if state is WorkerState.STALLED:
+        advice = "The worker has fallen behind. If this lasts, restart `mailbot run` and try `mailbot doctor`."
+        return Banner("New mail is not being read", faults or advice)
     return Banner("Something needs fixing", faults) if faults else None
+
+
+def _is_worker_missed(account: Account, activity: Activity, now: datetime) -> bool:
+    """While no scan is due, `run --once` may be doing its work."""
+    if activity.heartbeat_at:
+        return account.health.was_killed()
+    return account.is_connected and (not activity.last_scan_at or activity.is_stale(now) or activity.scan_requested)

@@ -15,7 +15,7 @@ export class ApiError extends Error {
   }
 }
 
-/** @param {Pairing} pairing @param {string} path @param {object} [body] */
+/** @param {Access} access @param {string} path @param {object} [body] */
 async function request({ address, token }, path, body) {
   let response, answer;
   try {
@@ -36,14 +36,20 @@ async function request({ address, token }, path, body) {
   return answer;
 }
 
-/** @type {(pairing: Pairing) => Promise<Summary>} */
-export const getSummary = (pairing) => request(pairing, "sidebar/summary");
+/** @type {(access: Access) => Promise<Summary>} */
+export const getSummary = (access) => request(access, "sidebar/summary");
 
 /** @type {(pairing: Pairing) => Promise<Lists>} */
 export const getLists = (pairing) => request(pairing, "sidebar/lists");
 
 /** @type {(pairing: Pairing, key: string) => Promise<Detail>} */
 export const getDetail = (pairing, key) => request(pairing, `sidebar/orders/${encodeURIComponent(key)}`);
+
+/** @type {(pairing: Pairing, key: string, change: string) => Promise<Result>} */
+export const undoChange = (pairing, key, change) => request(pairing, `sidebar/orders/${key}/undo`, { change });
+
+/** @type {(pairing: Pairing, key: string, typed: string) => Promise<Result>} */
+export const addRefund = (pairing, key, typed) => request(pairing, `sidebar/orders/${key}/refunds`, { typed });
 
 /** @type {(pairing: Pairing, host: string) => Promise<{ own: Shop | null, all: Shop[] }>} */
 export const getShops = (pairing, host) => request(pairing, `sidebar/shops?${new URLSearchParams({ host })}`);

@@ -19,5 +19,6 @@ function look(state) {
   if (state === "unpaired") return ["", grey, "not paired yet"];
   if (typeof state === "string") return ["?", grey, "not connected"];
   if (state.urgent) return [String(state.urgent), red, `${state.urgent} expiring soon`];
-  return state.banner?.is_fault ? ["!", red, state.banner.title] : ["", grey, "nothing is expiring soon"];
+  if (state.banner) return ["!", state.banner.is_fault ? red : grey, state.banner.title];
+  return ["", grey, "nothing is expiring soon"];
 }

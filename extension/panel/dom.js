@@ -1,5 +1,7 @@
 // Building and replacing elements. Strings only ever become text.
 
+import { lastingField } from "./drafts.js";
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -65,17 +67,36 @@ export function update(parent, ...children) {
  */
 export function redraw(parent, children) {
   const focused = parent.contains(document.activeElement) && document.activeElement;
-  const edited = /** @type {NodeListOf<HTMLInputElement>} */ (parent.querySelectorAll("[data-edited]"));
-  const opened = parent.querySelectorAll("details[open]");
-  parent.replaceChildren(...present(children));
-  for (const { id } of opened) document.getElementById(id)?.setAttribute("open", "");
-  for (const { id, value, selectionStart, selectionEnd } of edited) {
-    const field = /** @type {HTMLInputElement | null} */ (document.getElementById(id));
-    if (!field) continue;
-    Object.assign(field, { value }, typeof selectionStart === "number" && { selectionStart, selectionEnd });
-    field.dataset.edited = "";
+  const opened = [...parent.querySelectorAll("details[open]")];
+  const fresh = element("div", {}, ...children);
+  let standIn = null;
+  for (const field of /** @type {NodeListOf<Field>} */ (fresh.querySelectorAll("[data-drafted]:not(select)"))) {
+    const kept = lastingField(field);
+    if (kept === focused) standIn = field;
+    else if (kept !== field) field.replaceWith(kept);
   }
-  if (focused) focusOn(focused.id);
+  if (focused && standIn) replaceAround(focused, standIn, parent);
+  else parent.replaceChildren(...fresh.childNodes);
+  for (const { id } of opened) document.getElementById(id)?.setAttribute("open", "");
+  if (focused && !standIn) focusOn(focused.id);
+}
+
+/**
+ * A field that leaves the page even for a moment loses its place in a date, its open picker and a half-composed word.
+ * So it and its ancestors stay, and they get the siblings of their stand-ins.
+ * @param {Element} kept
+ * @param {Element} standIn
+ * @param {HTMLElement} root
+ */
+function replaceAround(kept, standIn, root) {
+  const [own, fresh] = /** @type {HTMLElement[]} */ ([kept.parentElement, standIn.parentElement]);
+  const siblings = [...fresh.childNodes];
+  const place = siblings.indexOf(standIn);
+  for (const node of [...own.childNodes]) if (node !== kept) node.remove();
+  kept.before(...siblings.slice(0, place));
+  kept.after(...siblings.slice(place + 1));
+  own.onsubmit = fresh.onsubmit;
+  if (own !== root) replaceAround(own, fresh, root);
 }
 
 /**
@@ -88,11 +109,11 @@ export function focusOn(id) {
 }
 
 /**
- * Lets `redraw` tell what the user has typed and not yet sent.
- * @param {HTMLElement} parent
+ * A held Enter would press a button again and again, or whichever gets the focus next.
+ * @param {KeyboardEvent} event
  */
-export function trackEdits(parent) {
-  parent.addEventListener("input", ({ target }) => /** @type {Element} */ (target).setAttribute("data-edited", ""));
+export function ignoreHeldEnter(event) {
+  if (event.repeat && event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
 }
 
 /** @param {Child[]} children */

@@ -2,9 +2,11 @@
 
 import { requestScan, sendCommand } from "./api.js";
 import { showBadge } from "./badge.js";
-import { byId, focusOn, redraw, trackEdits, update } from "./dom.js";
+import { byId, focusOn, ignoreHeldEnter, redraw, update } from "./dom.js";
+import { forgetDrafts } from "./drafts.js";
 import { Feed } from "./feed.js";
-import { IS_EXTENSION, checkedPairing, loadPairing, savePairing } from "./pairing.js";
+import { checkedPairing } from "./link.js";
+import { IS_EXTENSION, addPairing, dropAllPairings, dropPairing, loadPairing, onPairingsChanged } from "./pairings.js";
 import { detailScreen } from "./screens/detail.js";
 import { listScreen } from "./screens/lists.js";
 import { bannerBox, bannerOf, waitingScreen } from "./screens/banners.js";
@@ -12,9 +14,11 @@ import { pairScreen } from "./screens/pair.js";
 import { selectionScreen } from "./screens/selection.js";
 import { settingsScreen } from "./screens/settings.js";
 import { receiveSelections } from "./selection.js";
-import { hideToast, showToast } from "./toast.js";
+import { hideFailure, hideToast, showToast } from "./toast.js";
 
 const POLL_MS = 2000;
+const FIRST_LIST = { hash: "#watch", scrollY: 0, focus: "" };
+const REFUSED = "The worker no longer accepts this pairing. Run `mailbot pair` for a new link.";
 
 /** @type {Feed | null} */
 let feed = null;
@@ -27,7 +31,7 @@ let selection = null;
  */
 let drawnFrom = [];
 /** Where Back leads. */
-let lastList = { hash: "#watch", scrollY: 0, focus: "" };
+let lastList = FIRST_LIST;
 /**
  * How many decisions there were when Undo was offered.
  * @type {number | undefined}
@@ -60,6 +64,7 @@ function draw() {
     detailKey,
     !failure,
     summary?.when_empty,
+    summary?.account,
     selection,
   ];
   if (sources.some((source, place) => source !== drawnFrom[place])) redraw(byId("screen"), screen());
@@ -73,11 +78,31 @@ function draw() {
 }
 
 async function reload() {
-  await feed?.load(openKey());
-  if (feed?.failure?.isWrongToken) {
-    await unpair("The worker no longer accepts this pairing. Run `mailbot pair` for a new link.");
+  await followPairing();
+  const [asked, hadFailed] = [feed, feed?.failure];
+  await asked?.load(openKey());
+  if (asked?.failure?.isWrongToken) {
+    if (asked === feed) whyUnpaired = REFUSED;
+    await dropPairing(asked.pairing);
+    await followPairing();
   }
+  if (hadFailed && !asked?.failure) hideFailure();
   draw();
+}
+
+/** Any tab may have renewed or ended this one's pairing. Nothing of an account that it leaves stays behind. */
+async function followPairing() {
+  const pairing = await loadPairing();
+  if (!pairing) forgetDrafts(); // also in a tab that was elsewhere at the time
+  if (JSON.stringify(pairing) === JSON.stringify(feed?.pairing ?? null)) return;
+  if (feed && feed.pairing.account !== pairing?.account) {
+    forgetDrafts();
+    [selection, lastList] = [null, FIRST_LIST];
+    history.replaceState(null, "", FIRST_LIST.hash);
+  }
+  feed = pairing && new Feed(pairing);
+  if (feed) whyUnpaired = "";
+  clearToast();
 }
 
 function clearToast() {
@@ -92,22 +117,37 @@ function showFailure(error) {
 }
 
 /** @type {Run} */
-async function run(command, confirmation, page) {
-  if (!feed || document.body.classList.contains("sending")) return false;
+async function run(request, confirmation) {
+  const asked = feed;
+  if (!asked || document.body.classList.contains("sending")) return false;
   document.body.classList.add("sending");
   try {
-    const { done, message, undo, draft } = await sendCommand(feed.pairing, command, page);
+    const result = await (typeof request === "string" ? sendCommand(asked.pairing, request) : request(asked.pairing));
+    const { done, message, undo, draft, details, orders } = result;
     if (!done) throw new Error(message);
-    await reload();
-    undoOfferedAt = undo ? feed?.lists?.decisions : undefined;
-    showToast(confirmation ?? message, { undo: undo ? () => run(undo) : null, draft });
+    await (details?.length && orders ? showInstructions(orders[0].order_key) : reload());
+    undoOfferedAt = undo ? asked.lists?.decisions : undefined;
+    if (feed === asked) showToast(confirmation ?? message, { undo: undo ? () => run(undo) : null, draft });
     return true;
   } catch (error) {
     showFailure(error);
+    reload(); // so that the end of an outage is noticed, and takes the message away
     return false;
   } finally {
     document.body.classList.remove("sending");
   }
+}
+
+/**
+ * How to return stands on the order, where it is still to be found at the post office.
+ * @param {string} key
+ */
+async function showInstructions(key) {
+  const oldURL = location.href;
+  if (openKey() !== key) history.pushState(null, "", `#order/${key}`);
+  await (oldURL === location.href ? reload() : navigate({ oldURL }));
+  focusOn("instructions");
+  document.getElementById("instructions")?.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {SelectedPolicy} latest */
@@ -124,18 +164,14 @@ async function refresh() {
 
 /** @param {string} pasted */
 async function pair(pasted) {
-  const pairing = await checkedPairing(pasted);
-  await savePairing(pairing);
-  feed = new Feed(pairing);
+  await addPairing(await checkedPairing(pasted));
   history.replaceState(null, "", location.hash === "#selection" ? location.hash : "#watch");
   await reload();
 }
 
-async function unpair(why = "") {
-  [feed, whyUnpaired] = [null, why];
-  await savePairing(null);
-  clearToast();
-  draw();
+async function unpair() {
+  await dropAllPairings();
+  await reload();
 }
 
 /** A pairing link that was opened rather than pasted. Its token leaves the address bar at once. */
@@ -146,7 +182,7 @@ async function pairFromAddressBar() {
   await pair(link).catch(showFailure);
 }
 
-/** @param {HashChangeEvent} event */
+/** @param {{ oldURL: string }} event */
 async function navigate({ oldURL }) {
   const from = new URL(oldURL).hash || "#watch";
   const wasOnList = ["#watch", "#all"].includes(from);
@@ -165,12 +201,12 @@ async function poll() {
   setTimeout(poll, POLL_MS);
 }
 
-const saved = await loadPairing();
-feed = saved && new Feed(saved);
 history.scrollRestoration = "manual";
-trackEdits(byId("screen"));
 byId("refresh").onclick = refresh;
 addEventListener("hashchange", navigate);
+addEventListener("keydown", ignoreHeldEnter);
+await followPairing();
 await pairFromAddressBar();
+onPairingsChanged(reload);
 if (IS_EXTENSION) await receiveSelections(showSelection);
 poll();

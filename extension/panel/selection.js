@@ -1,7 +1,7 @@
 // A policy that the user selected on a shop's page: sent by the menu entry, and handed to the panel with its result.
 
 import { getLists, getShops, sendCommand } from "./api.js";
-import { loadPairing } from "./pairing.js";
+import { loadPairing } from "./pairings.js";
 
 /**
  * Sends it to the chosen shop, or else to the one whose site it is from. With neither, the text goes nowhere.

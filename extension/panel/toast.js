@@ -16,6 +16,11 @@ export function showToast(message, { isFailure, undo, draft } = {}) {
   byId("toast").append(box);
 }
 
+/** For when its cause has passed. */
+export function hideFailure() {
+  if (byId("toast").querySelector(".failure")) hideToast();
+}
+
 export function hideToast() {
   if (byId("toast").contains(document.activeElement)) focusOn("");
   byId("toast").replaceChildren();

@@ -1,11 +1,20 @@
 // What mailbot/web/sidebar sends, and what the screens share.
 
-type Pairing = { address: string; token: string };
+type Access = { address: string; token: string };
+type Pairing = Access & { account: string };
 type Banner = { title: string; text: string; is_fault: boolean };
 type Reply = { label: string; command: string };
 type Link = { label: string; url: string | null; host: string | null };
-type Result = { done: boolean; message: string; undo: string | null; draft?: string | null };
+type Result = {
+  done: boolean;
+  message: string;
+  undo: string | null;
+  draft?: string | null;
+  details?: string[];
+  orders?: { order_key: string }[];
+};
 type Shop = { name: string; handle: string };
+type Field = HTMLInputElement | HTMLTextAreaElement;
 type Child = Node | string | null | undefined | false;
 
 type Summary = {
@@ -19,24 +28,32 @@ type Summary = {
 };
 
 type Row = {
+  id: string;
   key: string;
   title: string;
   shop: string;
   price: string | null;
   bought: string;
   when: string;
-  time_left: string | null;
+  pill: string | null;
   tone: string;
   remarks: string[];
   is_open: boolean;
-  answers: Reply[];
+  buttons: Reply[];
   words: string;
+  note: string | null;
+  note_words: string;
 };
+
+/** A row in a list, with its note if that is to be shown. */
+type Entry = { row: Row; note?: string | null };
 
 type Lists = {
   returnable: string;
-  sections: { heading: string; keys: string[]; lead: string | null }[];
+  undated: string | null;
+  sections: { heading: string; rows: Row[]; lead: string | null }[];
   rows: Row[];
+  search: { letters: Record<string, string>; labels: string[] };
   rules: { shop: string; window: string; forget: string }[];
   decisions: number;
 };
@@ -46,6 +63,7 @@ type Detail = {
   code: string;
   today: string;
   last_day: string | null;
+  delivered_on: string | null;
   quote: { text: string; is_marked: boolean }[];
   date_sum: string | null;
   reasons: string[];
@@ -55,7 +73,11 @@ type Detail = {
   mails: Link[];
   note: string | null;
   buttons: Reply[];
-  undo: Reply | null;
+  items: { text: string; price: string | null; state: string | null; is_open: boolean; buttons: Reply[] }[];
+  question: string | null;
+  instructions: { lines: string[]; links: Link[] } | null;
+  refund: { headline: string | null; sentences: string[]; buttons: Reply[]; sum_label: string | null } | null;
+  changes: { id: string; label: string }[];
   check_in: string | null;
   windows: Reply[];
   ask: Reply;
@@ -75,5 +97,5 @@ type SelectedPolicy = {
   decisions: number | null;
 };
 
-/** Runs a command, and tells whether it was carried out. `confirmation` replaces the worker's answer. */
-type Run = (command: string, confirmation?: string, page?: string) => Promise<boolean>;
+/** Runs a command or another request, and tells whether it was carried out. `confirmation` replaces the worker's answer. */
+type Run = (request: string | ((pairing: Pairing) => Promise<Result>), confirmation?: string) => Promise<boolean>;

@@ -77,6 +77,12 @@ class Ingest:
             self._refold_around(reshaped_by(dropped))
         return dropped
 
+    def take_back(self, number: int, decision: Decision) -> None:
+        """Drops this one decision, whatever has been decided since."""
+        with self._revision.locked():
+            self._decisions.drop(number)
+            self._refold_around(reshaped_by([decision]))
+
     def refold_everything(self) -> None:
         with self._revision.locked():
             Refold(self._database, self._account_id, self._decisions.all()).everything()

@@ -17,6 +17,10 @@ class Decisions:
         """Oldest first."""
         return [decision for _, _, decision in self._numbered()]
 
+    def about(self, refs: Collection[str]) -> dict[int, Decision]:
+        """By number, oldest first."""
+        return {number: each for number, _, each in self._numbered() if any(ref in refs for ref in each.refs)}
+
     def preferences(self) -> Preferences:
         return preferences_from(self.all())
 
@@ -30,15 +34,19 @@ class Decisions:
 
     def drop_last(self, about: Collection[str] | None = None) -> list[Decision]:
         """The last command's decisions, or the last one about any of these refs."""
-        with self._database.transaction() as connection:
+        with self._database.transaction():
             numbered = self._numbered()
             if about is None:
                 dropped = [entry for entry in numbered if entry[1] == numbered[-1][1]]
             else:
                 dropped = [entry for entry in numbered if any(ref in about for ref in entry[2].refs)][-1:]
             for number, _, _ in dropped:
-                connection.execute(delete(decisions).filter_by(account_id=self._account_id, number=number))
+                self.drop(number)
         return [decision for _, _, decision in dropped]
+
+    def drop(self, number: int) -> None:
+        with self._database.transaction() as connection:
+            connection.execute(delete(decisions).filter_by(account_id=self._account_id, number=number))
 
     def _numbered(self) -> list[tuple[int, int, Decision]]:
         query = select(decisions).filter_by(account_id=self._account_id).order_by("number")

@@ -3,18 +3,17 @@
 from mailbot.resources import EXTENSION
 
 _FLAGS = [
-    f"--disable-extensions-except={EXTENSION}",
-    f"--load-extension={EXTENSION}",
     # Chromium itself calls no server.
     *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
     "--no-first-run",
 ]
 
 
-def launch(playwright, chromium, profile, *, width=300, height=800, **options):
+def launch(playwright, chromium, profile, *, extension=EXTENSION, width=300, height=800, **options):
     viewport = {"width": width, "height": height}
+    flags = [f"--disable-extensions-except={extension}", f"--load-extension={extension}", *_FLAGS]
     return playwright.chromium.launch_persistent_context(
-        profile, executable_path=chromium, headless=True, args=_FLAGS, viewport=viewport, **options
+        profile, executable_path=chromium, headless=True, args=flags, viewport=viewport, **options
     )
 
 
@@ -29,6 +28,10 @@ def link(page, name):
 def titles(page, heading=None):
     holder = page.locator("section", has=page.get_by_role("heading", name=heading)) if heading else page
     return holder.locator(".row .title")
+
+
+def group(page, name):
+    return page.get_by_role("group", name=name)
 
 
 def badge(page):

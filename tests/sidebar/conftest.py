@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from mailbot.resources import EXTENSION
 from mailbot.web.addresses import extension_origin, pairing_link
 from tests.programs import need
 from tests.sidebar.browser import launch
@@ -36,9 +37,17 @@ def start(account):
 
 
 @pytest.fixture
-def browser(tmp_path):
+def extension():
+    return EXTENSION
+
+
+@pytest.fixture
+def browser(tmp_path, extension):
     chromium, errors = need("chromium", "chromium"), []
-    with sync_playwright() as playwright, launch(playwright, chromium, tmp_path / "profile") as context:
+    with (
+        sync_playwright() as playwright,
+        launch(playwright, chromium, tmp_path / "profile", extension=extension) as context,
+    ):
         context.on("weberror", lambda failure: errors.append(failure.error))
         yield context
     assert not errors

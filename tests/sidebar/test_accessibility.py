@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from tests.mails import confirmation, shipping
 from tests.programs import missing
-from tests.sidebar.browser import button, link, paste, titles
+from tests.sidebar.browser import button, group, link, paste, titles
+from tests.sidebar.shopping import credit, unclear_return, wardrobe
 from tests.worker.helpers import day, expiring, order
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
@@ -57,6 +58,21 @@ def test_no_screen_has_a_finding_or_scrolls_sideways(audit, open_panel, panel, r
     button(panel, "Use for all its orders").click()
     audit(button(panel, "Undo"))
     link(panel, "Back").click()
+    receive(wardrobe(), unclear_return(), order("1005", item="Rug"), credit("1005"))
+    link(panel, "Linen shirt").click()
+    audit(panel.get_by_text("Which went back?"))
+    button(group(panel, "Wide pants"), "Returned").click()
+    expect(button(panel, "Undo")).to_be_visible()
+    button(group(panel, "Blue / M"), "Return").click()
+    audit(panel.get_by_text("Marked as going back"))
+    panel.get_by_text("Enter a sum").click()
+    panel.get_by_label("Sum that came").fill("20")
+    button(panel, "Save").click()
+    button(panel, "Chase").click()
+    audit(link(panel, "Open the draft"))
+    link(panel, "Back").click()
+    link(panel, "Return Watch").click()
+    audit(titles(panel, "Store credit"))
     link(panel, "Shop rules and pairing").click()
     api.kill()
     audit(panel.get_by_text("The worker is offline"))

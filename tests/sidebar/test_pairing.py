@@ -1,12 +1,13 @@
 """From a fresh install to a paired panel."""
 
+import json
 import textwrap
 
 from playwright.sync_api import expect
 
 from mailbot.web.addresses import pairing_link
 from tests.sidebar.browser import badge, button, link, paste, titles
-from tests.worker.helpers import eventually, expiring
+from tests.worker.helpers import eventually, expiring, imported
 
 
 def test_one_paste_pairs_however_the_link_was_copied(start, panel, mailbot, receive):
@@ -66,6 +67,69 @@ def test_the_link_opens_the_same_page_in_any_browser(start, browser, receive, mo
     page.go_back()
     expect(page.get_by_text("No open deadlines")).to_be_visible()
     assert not [url for url in (page.url, *requested) if "token" in url]
+
+
+def opened(browser, address):
+    page = browser.new_page()
+    page.goto(address)
+    expect(link(page, "Shop rules and pairing")).to_be_visible()
+    return page
+
+
+def test_each_tab_keeps_its_account_until_unpair_empties_them_all(start, browser, account, receive, open_accounts):
+    receive(expiring())
+    other = imported(open_accounts(), expiring("1002", item="Desk lamp"))
+    start("serve")
+    first, second = opened(browser, pairing_link(account)), opened(browser, pairing_link(other))
+    for page, owner, title in ((first, account, "Wool jacket"), (second, other, "Desk lamp")):
+        page.reload()
+        expect(titles(page)).to_have_text([title])
+        expect(page.get_by_text(owner.address)).to_be_visible()
+
+    link(first, "All purchases").click()
+    first.get_by_label("Search purchases").fill("wool")
+    link(first, "Wool jacket").click()
+    first.get_by_label("Note").fill("A secret")
+    link(second, "Shop rules and pairing").click()
+    button(second, "Unpair").click()
+    for page in (first, second):
+        expect(page.get_by_label("Pairing link")).to_be_visible()
+        assert page.evaluate("[{ ...localStorage }, { ...sessionStorage }]") == [{"pairing": "[]"}, {}]
+    first.get_by_label("Pairing link").fill(pairing_link(account))
+    button(first, "Connect").click()
+    link(first, "All purchases").click()
+    expect(first.get_by_label("Search purchases")).to_have_value("")
+    link(first, "Wool jacket").click()
+    expect(first.get_by_label("Note")).to_have_value("")
+
+
+def test_a_renewed_link_outlives_the_old_tab_and_serves_it_too(start, browser, account, receive, mailbot):
+    receive(expiring())
+    start("serve")
+    old, waiting = opened(browser, pairing_link(account)), []
+    with old.expect_request("**/summary"):
+        old.route("**/summary", lambda route: waiting.append(route), times=1)
+    new = opened(browser, mailbot("pair", "--renew").stdout.strip())
+    with old.expect_response(lambda response: response.status == 401):
+        waiting[0].continue_()
+    link(old, "Wool jacket").click()
+    button(old, "Keep").click()
+    new.reload()
+    expect(new.get_by_text("No open deadlines")).to_be_visible()
+
+
+def test_the_pairing_of_release_0_1_0_still_opens_and_is_ended_in_every_panel(start, browser, panel, account, receive):
+    receive(expiring())
+    start("serve")
+    saved = json.dumps({"address": pairing_link(account).partition("#")[0], "token": account.api_token})
+    panel.evaluate("pairing => chrome.storage.local.set({ pairing })", saved)
+    second = opened(browser, panel.url)
+    expect(titles(panel)).to_have_text(["Wool jacket"])
+    eventually(lambda: badge(panel) == "1")
+    link(second, "Shop rules and pairing").click()
+    button(second, "Unpair").click()
+    expect(panel.get_by_label("Pairing link")).to_be_visible()
+    eventually(lambda: badge(panel) == "")
 
 
 def test_the_toolbar_icon_opens_the_page_as_a_side_panel(panel):

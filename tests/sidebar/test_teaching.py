@@ -1,10 +1,13 @@
 """The check-in, the box for a policy page, and the context menu."""
 
+import json
 import re
+import shutil
 
 import pytest
 from playwright.sync_api import expect
 
+from mailbot.resources import EXTENSION
 from tests.mails import confirmation
 from tests.sidebar.browser import button, link, titles
 from tests.worker.helpers import day, eventually
@@ -17,6 +20,10 @@ keep 48213
 Refunds
 Once approved, you will be refunded within 10 business days.
 """
+CLICK = """async (click) => {
+  const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+  chrome.contextMenus.onClicked.dispatch(click, tab);
+}"""
 BIRCH = "Birch <orders@birch.example>"
 
 
@@ -39,7 +46,7 @@ def choose_menu_entry(browser):
 
     def choose(url, text):
         click = {"menuItemId": "policy", "pageUrl": url, "selectionText": " ".join(text.split())}
-        worker.evaluate("click => chrome.contextMenus.onClicked.dispatch(click)", click)
+        worker.evaluate(CLICK, click)
 
     return choose
 
@@ -86,6 +93,25 @@ def test_the_menu_teaches_the_shop_whose_page_it_is_and_asks_about_any_other(
     button(panel, "Read its window").click()
     expect(panel.get_by_role("heading", name="Policy for Alder Goods")).to_be_visible()
     assert windows(account) == {"aldergoods.example": 45, "birch.example": None}
+
+
+class TestWithTheTabGranted:
+    @pytest.fixture
+    def extension(self, tmp_path):
+        """Only a real click grants `activeTab`, so a copy is given the one site instead."""
+        copy = shutil.copytree(EXTENSION, tmp_path / "extension")
+        manifest = json.loads((copy / "manifest.json").read_text()) | {"host_permissions": ["http://127.0.0.1/*"]}
+        (copy / "manifest.json").write_text(json.dumps(manifest))
+        return copy
+
+    def test_a_selection_keeps_its_lines(self, two_shops, browser, panel, account, choose_menu_entry):
+        shop, address = browser.new_page(), f"http://127.0.0.1:{account.settings.port}/returns"
+        html = "<h1>Returns</h1><div>30 days</div><h2>Warranty</h2><div>2 years</div>"
+        shop.route(address, lambda route: route.fulfill(body=html, content_type="text/html"))
+        shop.goto(address)
+        shop.locator("body").select_text()
+        choose_menu_entry(address, "Returns 30 days Warranty 2 years")
+        assert panel.locator(".excerpt").text_content().splitlines() == ["Returns", "30 days", "Warranty", "2 years"]
 
 
 def test_a_selection_waits_for_a_closed_panel_and_a_stopped_worker(two_shops, panel, start, choose_menu_entry):

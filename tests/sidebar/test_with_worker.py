@@ -58,11 +58,14 @@ def test_the_panel_loses_the_worker_and_recovers(open_panel, start, panel, sandb
     expect(panel.get_by_role("status")).to_contain_text("Start mailbot run")
     link(panel, "Back").click()
     expect(titles(panel)).to_have_text(["Wool jacket"])
+    button(panel, "Refresh").click()
+    expect(panel.get_by_role("status")).to_contain_text("does not answer")
 
     sandbox.deliver(expiring("1002", item="Desk lamp", total="$80.00"))
     start("run")
     expect(titles(panel)).to_have_text(["Wool jacket", "Desk lamp"])
     expect(panel.get_by_role("alert")).to_be_empty()
+    expect(panel.get_by_role("status")).to_be_empty()
     eventually(lambda: badge(panel) == "2")
     assert set(statuses(account).values()) == {"expiring_soon"}
 
@@ -76,6 +79,44 @@ def test_a_refused_login_is_explained_and_refresh_tries_again(open_panel, panel,
     eventually(lambda: badge(panel) == "!")
     sandbox.credentials.password = password
     button(panel, "Refresh").click()
+    expect(panel.get_by_role("alert")).to_be_empty()
+
+
+def test_a_worker_that_is_killed_or_stopped_after_a_fault_is_missed_at_once(open_panel, start, panel, sandbox, account):
+    open_panel("serve")
+    alert, worker = panel.get_by_role("alert"), start("run")
+    expect(panel.get_by_text("Scanned just now")).to_be_visible()
+    eventually(lambda: badge(panel) == "")
+    worker.kill()
+    button(panel, "Refresh").click()
+    expect(alert).to_contain_text("The worker is stopped")
+    expect(panel.get_by_text("Scanning…")).to_be_hidden()
+    eventually(lambda: badge(panel) == "!")
+
+    sandbox.credentials.password = "revoked"
+    worker = start("run")
+    expect(alert).to_contain_text("Log in again")
+    worker.terminate()
+    expect(alert).to_contain_text("The worker is stopped")
+
+
+def test_after_a_logout_everything_says_that_no_mailbox_is_connected(
+    open_panel, panel, sandbox, account, open_accounts, monkeypatch, mailbot
+):
+    open_accounts().save_login(account.settings)
+    monkeypatch.delenv("MAILBOT_PASSWORD")
+    sandbox.deliver(order())
+    open_panel()
+    expect(panel.get_by_text("Scanned just now")).to_be_visible()
+    assert mailbot("orders").stderr == ""
+    mailbot("logout")
+    expect(panel.get_by_role("alert")).to_contain_text("No mailbox is connected")
+    expect(panel.get_by_text("Scanned just now")).to_be_hidden()
+    eventually(lambda: badge(panel) == "!")
+    eventually(lambda: "No mailbox is connected" in mailbot("orders").stderr)
+    assert "No mailbox is connected" in mailbot("digest").stdout
+
+    open_accounts().save_login(account.settings)
     expect(panel.get_by_role("alert")).to_be_empty()
 
 

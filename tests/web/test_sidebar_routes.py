@@ -27,14 +27,14 @@ def test_the_watch_list_is_sorted_by_urgency_and_leaves_out_undated_orders(recei
     )
     api.post("/api/commands", json={"text": "returned 1004"})
     lists = api.get("/api/sidebar/lists").json()
-    titles = {row["key"]: row["title"] for row in lists["rows"]}
-    assert [(section["heading"], [titles[key] for key in section["keys"]]) for section in lists["sections"]] == [
+    assert [(section["heading"], [row["title"] for row in section["rows"]]) for section in lists["sections"]] == [
         ("Expiring soon", ["Urgent"]),
+        ("Money owed", ["Scarf"]),
         ("Active", ["Sooner", "Late"]),
         ("May have closed", ["Lapsed"]),
-        ("Refund awaited", ["Scarf"]),
     ]
     assert (lists["rows"][0]["title"], lists["returnable"]) == ("Undated", "$360")
+    assert lists["undated"] == "1 open order has no date"
 
 
 @pytest.mark.parametrize(
@@ -74,11 +74,48 @@ def test_a_name_cannot_add_a_command_to_the_removal_of_its_rule(receive, api, ac
 
 
 @pytest.mark.parametrize(("silence", "title"), [(None, "The worker is stopped"), (10, "New mail is not being read")])
-def test_a_worker_that_reads_no_mail_is_pointed_out(start_api, account, silence, title):
+def test_a_worker_that_reads_no_mail_is_pointed_out(start_api, account, worker_lock, silence, title):
     account.health.beat(silence and datetime.now(UTC) - timedelta(minutes=silence))
     banner = start_api(password="secret").get("/api/sidebar/summary").json()["banner"]
     assert banner["title"] == title
     assert "`mailbot run`" in banner["text"]
+
+
+def test_a_typed_refund_is_a_sum_however_it_is_written_and_never_anything_else(receive, api, account):
+    receive(order("48213", total="$2,000.00"), order("1002"))
+    api.post("/api/commands", json={"text": "returned 48213"})
+
+    def noted(typed):
+        answer = api.post("/api/sidebar/orders/48213/refunds", json={"typed": typed}).json()
+        amounts = [str(decision.amount) for decision in account.decisions.all()[1:]]
+        assert answer["done"] == bool(amounts), answer
+        if amounts:
+            api.post("/api/commands", json={"text": answer["undo"]})
+        return amounts
+
+    for typed in ("1002", " $1,002 ", "1.002,00", "1\u00a0002,00", "１００２", "1002 usd", "1002.0"):
+        assert noted(typed) == ["1002.00"], typed
+    for typed in ("", "all", "3rd", "-45", "0", "€45", "45; keep 1002", "item 1", "99999"):
+        assert noted(typed) == [], typed
+
+
+def test_an_undo_takes_back_only_the_change_that_was_shown(receive, api, account):
+    receive(order("1001"), order("1002"))
+
+    def changes_after(text):
+        assert api.post("/api/commands", json={"text": text}).json()["ok"]
+        return {each["label"]: each["id"] for each in api.get("/api/sidebar/orders/1001").json()["changes"]}
+
+    def undo(change):
+        return api.post("/api/sidebar/orders/1001/undo", json={"change": change}).json()["done"]
+
+    [stale] = changes_after("snooze 1001").values()
+    [kept] = changes_after("undo\nkeep 1001").values()
+    assert [undo(stale), undo(kept), undo(kept)] == [False, True, False]
+    changes = changes_after("merge 1001 1002\nnote 1001 one\nreturned 1001\nnote 1001 two")
+    assert list(changes) == ["Undo “note”", "Undo “returned”"]
+    assert undo(changes["Undo “note”"])
+    assert [card.notes for card in account.cards(account.today())] == ["one"]
 
 
 def test_scheduled_steps_need_no_running_worker_until_a_scan_is_asked_for(start_api, account):

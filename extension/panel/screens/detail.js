@@ -1,8 +1,9 @@
 // One order: where it stands, why, and its history.
 
 import { element } from "../dom.js";
-import { actions, noteForm } from "./actions.js";
-import { backLink, heading, section, standing } from "./parts.js";
+import { actions, changesSection, noteForm } from "./actions.js";
+import { backLink, heading, linkList, linked, section, standing } from "./parts.js";
+import { instructionsSection, itemsSection, refundSection } from "./returns.js";
 import { policyForm, windowForm } from "./teaching.js";
 
 /** @param {Detail | null} detail @param {string} back @param {Run} run */
@@ -25,9 +26,13 @@ export function detailScreen(detail, back, run) {
       ...standing(row),
       detail.check_in && element("p", "remark", detail.check_in),
       evidence(detail),
-      links.length > 0 && element("ul", "links", ...links.map((link) => element("li", {}, ...linked(link)))),
+      linkList(links),
       ...actions(detail, run),
     ),
+    refundSection(detail, run),
+    instructionsSection(detail),
+    itemsSection(detail, run),
+    changesSection(detail, run),
     detail.asks_window && section("Find its deadline", windowForm(detail, run), policyForm(detail, run)),
     section("Timeline", element("ol", "box timeline", ...detail.timeline.map(step))),
     facts(detail),
@@ -54,15 +59,6 @@ function evidence({ quote, date_sum: sum, reasons }) {
  */
 function terms(sum) {
   return sum.split(/ (?=[+=] )/).flatMap((term) => [element("strong", "term", term), " "]);
-}
-
-/**
- * With its host beside it, since a mail chose where it leads.
- * @param {Link} link
- */
-function linked({ label, url, host }) {
-  if (!url) return [label];
-  return [element("a", { href: url, target: "_blank", rel: "noreferrer" }, label), " ", element("span", "muted", host)];
 }
 
 /** @param {Detail["timeline"][number]} event */

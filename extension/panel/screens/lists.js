@@ -1,35 +1,39 @@
 // The main screen: what is still returnable, the watch list, and all purchases.
 
 import { button, element, redraw, sentence, update } from "../dom.js";
-import { emptyBox, heading, section, standing } from "./parts.js";
-import { taps } from "./teaching.js";
+import { drafted, valueOf } from "../drafts.js";
+import { search } from "../search.js";
+import { buttonRow, emptyBox, heading, section, standing } from "./parts.js";
 
 const PAGE = 50;
 
-// Both outlive a visit to an order.
-let query = "";
 /**
- * How many rows each list shows.
+ * How many rows each list shows. It outlives a visit to an order.
  * @type {Map<string, number>}
  */
 const shown = new Map();
 
 /** @param {Summary} summary @param {Lists} lists @param {boolean} showsAll @param {Run} run */
 export function listScreen(summary, lists, showsAll, run) {
-  const title = lists.returnable
-    ? heading(element("span", "sum", lists.returnable), " still returnable")
-    : heading(lists.sections.length ? "Your returns" : "Nothing to return");
   const settings = element("a", { id: "settings", href: "#settings" }, "Shop rules and pairing");
-  const top = [title, element("p", { id: "scan", className: "muted" })];
+  const account = summary.account && element("span", {}, element("bdi", {}, summary.account), " · ");
+  const top = [...headline(lists), element("p", "muted", account, element("span", { id: "scan" }))];
   const foot = element("p", "foot", settings);
   if (!lists.rows.length) return [...top, emptyBox("No orders yet", ...sentence(summary.when_empty)), foot];
   const tabs = [tab("watch", "Return Watch", !showsAll), tab("all", "All purchases", showsAll)];
   return [
     ...top,
     element("nav", { ariaLabel: "Lists" }, ...tabs),
-    ...(showsAll ? purchases(lists) : watched(lists, run)),
+    ...(showsAll ? purchases(lists, run) : watched(lists, run)),
     foot,
   ];
+}
+
+/** @param {Lists} lists */
+function headline({ returnable, undated, sections }) {
+  const rest = undated && element("p", {}, undated);
+  if (returnable) return [heading(element("span", "sum", returnable), " still returnable"), rest];
+  return [heading(undated ?? (sections.length ? "Your returns" : "Nothing to return"))];
 }
 
 /** @param {string} name @param {string} label @param {boolean} isCurrent */
@@ -38,91 +42,79 @@ function tab(name, label, isCurrent) {
 }
 
 /** @param {Lists} lists @param {Run} run */
-function watched({ sections, rows }, run) {
-  if (!sections.length) return [emptyBox("No open deadlines", "Closed and undated orders are under All purchases.")];
-  const byKey = new Map(rows.map((row) => [row.key, row]));
-  return sections.map(({ heading: title, keys, lead }) => {
-    const own = keys.flatMap((key) => byKey.get(key) ?? []);
-    return section(
+function watched({ sections, undated }, run) {
+  if (!sections.length) {
+    return undated
+      ? [emptyBox("No known deadlines", "A window may still be running. Open an order under All purchases to find it.")]
+      : [emptyBox("No open deadlines", "Closed orders are under All purchases.")];
+  }
+  return sections.map(({ heading: title, rows, lead }) =>
+    section(
       title,
       lead && element("p", "lead muted", lead),
-      paged(title, own, (row) => watchedItem(row, run)),
-    );
-  });
+      paged(
+        title,
+        rows.map((row) => ({ row })),
+        run,
+      ),
+    ),
+  );
 }
 
-/** @param {Lists} lists */
-function purchases({ rows }) {
+/** @param {Lists} lists @param {Run} run */
+function purchases(lists, run) {
   const tally = element("p", { className: "tally muted", role: "status" });
   const results = element("div");
   const field = element("input", {
     id: "search",
     type: "search",
-    value: query,
     ariaLabel: "Search purchases",
     placeholder: "Search shop, item or number",
   });
-  const search = () => {
-    const words = bareWords(query);
-    const found = rows.filter((row) => words.every((word) => row.words.includes(word)));
+  const show = (/** @type {string} */ query) => {
+    const found = search(lists, query);
     update(tally, `${found.length.toLocaleString("en")} ${found.length === 1 ? "purchase" : "purchases"}`);
-    results.replaceChildren(
-      found.length ? paged("all", found, rowItem) : emptyBox("Nothing found", "Try fewer words."),
-    );
+    results.replaceChildren(found.length ? paged("all", found, run) : emptyBox("Nothing found", "Try fewer words."));
   };
   field.oninput = () => {
-    query = field.value;
     shown.delete("all");
-    search();
+    show(valueOf(field.id));
   };
-  search();
+  show(drafted(field).value);
   return [field, tally, results];
 }
 
-/**
- * As the worker treats a row's `words`.
- * @param {string} text
- */
-function bareWords(text) {
-  const letters = text.normalize("NFKD").toLowerCase();
-  return letters.replace(/[^\p{L}\p{N}\s]/gu, "").split(/\s+/);
-}
-
-/** @param {string} name @param {Row[]} rows @param {(row: Row) => HTMLElement} item */
-function paged(name, rows, item) {
+/** @param {string} name @param {Entry[]} entries @param {Run} run */
+function paged(name, entries, run) {
   const holder = element("div");
   const draw = () => {
     const limit = shown.get(name) ?? PAGE;
+    const next = entries[limit]?.row.id;
     const showMore = () => {
       shown.set(name, limit + PAGE);
       draw();
-      document.getElementById(rows[limit].key)?.focus();
+      document.getElementById(next)?.focus();
     };
-    const more =
-      rows.length > limit && button("Show more", showMore, { id: `more-${rows[limit].key}`, className: "more" });
-    redraw(holder, [element("ul", "rows", ...rows.slice(0, limit).map(item)), more]);
+    const items = entries.slice(0, limit).map((entry) => rowItem(entry, run));
+    redraw(holder, [
+      element("ul", "rows", ...items),
+      next && button("Show more", showMore, { id: `more-${next}`, className: "more" }),
+    ]);
   };
   draw();
   return holder;
 }
 
-/** @param {Row} row @param {Run} run */
-function watchedItem(row, run) {
-  const item = rowItem(row);
-  if (!row.answers.length) return item;
-  item.className = "asking";
-  item.append(Object.assign(taps(row.key, row.answers, run), { role: "group", ariaLabel: row.title }));
-  return item;
-}
-
-/** @param {Row} row */
-function rowItem(row) {
+/** @param {Entry} entry @param {Run} run */
+function rowItem({ row, note }, run) {
   const link = element(
     "a",
-    { id: row.key, href: `#order/${row.key}`, className: row.is_open ? "box row" : "box row closed" },
+    { id: row.id, href: `#order/${row.key}`, className: row.is_open ? "box row" : "box row closed" },
     element("p", "line", element("bdi", "title", row.title), " ", element("span", "price", row.price)),
     element("p", "muted", element("bdi", {}, row.shop), ` · ${row.bought}`),
     ...standing(row),
+    note && element("p", "note", "Note: ", element("bdi", {}, note)),
   );
-  return element("li", {}, link);
+  const buttons = buttonRow(row.id, row.buttons, run, row.title);
+  return element("li", buttons ? "asking" : "", link, buttons);
 }

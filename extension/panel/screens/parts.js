@@ -1,6 +1,6 @@
 // Pieces that several screens have.
 
-import { element } from "../dom.js";
+import { button, element } from "../dom.js";
 
 /**
  * It can take the focus, so that a screen reader announces each new screen.
@@ -26,12 +26,40 @@ export function emptyBox(title, ...advice) {
 }
 
 /**
+ * @param {string} id its own on the page
+ * @param {Reply[]} replies
+ * @param {Run} run
+ * @param {string} [about] for a screen reader, where the same buttons recur
+ */
+export function buttonRow(id, replies, run, about) {
+  const buttons = replies.map(({ label, command }) =>
+    button(label, () => run(command), { id: `${id} ${label}`.replaceAll(" ", "-") }),
+  );
+  const group = about ? { role: "group", ariaLabel: about } : {};
+  return buttons.length > 0 && element("div", { className: "buttons", ...group }, ...buttons);
+}
+
+/**
+ * With its host beside it, since a mail chose where it leads.
+ * @param {Link} link
+ */
+export function linked({ label, url, host }) {
+  if (!url) return [label];
+  return [element("a", { href: url, target: "_blank", rel: "noreferrer" }, label), " ", element("span", "muted", host)];
+}
+
+/** @param {Link[]} links */
+export function linkList(links) {
+  return links.length > 0 && element("ul", "links", ...links.map((link) => element("li", {}, ...linked(link))));
+}
+
+/**
  * The countdown, the last day, and what must not be missed beside them.
  * @param {Row} row
  */
-export function standing({ time_left: timeLeft, tone, when, remarks }) {
+export function standing({ pill, tone, when, remarks }) {
   return [
-    element("p", "when", timeLeft && element("span", `pill ${tone}`, timeLeft), " ", element("span", {}, when)),
+    element("p", "when", pill && element("span", `pill ${tone}`, pill), " ", element("span", {}, when)),
     ...remarks.map((remark) => element("p", "remark", remark)),
   ];
 }

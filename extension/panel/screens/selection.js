@@ -1,6 +1,7 @@
 // What came of a policy that was selected on a page, or the question which shop it is for.
 
 import { button, element, form, sentence } from "../dom.js";
+import { drafted } from "../drafts.js";
 import { sendSelection } from "../selection.js";
 import { backLink, heading, section } from "./parts.js";
 
@@ -30,7 +31,7 @@ export function selectionScreen(selection, decisions, run, show) {
     !result?.done && shopForm(selection, show),
     section(
       host ? `Selected on ${host}` : "Selected text",
-      element("blockquote", { className: "box", dir: "auto" }, excerpt),
+      element("blockquote", { className: "box excerpt", dir: "auto" }, excerpt),
     ),
   ];
 }
@@ -43,13 +44,17 @@ function shopForm(selection, show) {
   if (result) return button("Try again", () => send(undefined), { className: "more" });
   if (!shops.length) return element("p", "box muted", "You have no orders yet, so there is no shop to use it for.");
   const options = shops.map(({ name, handle }) => element("option", { value: handle }, name));
-  const field = element("select", { id: "shop", required: true }, element("option", { value: "" }, "Choose…"));
+  const field = element(
+    "select",
+    { id: `shop-${selection.host}`, required: true },
+    element("option", { value: "" }, "Choose…"),
+  );
   field.append(...options);
   return form(
     "box fields",
     () => send(field.value),
     element("label", { htmlFor: field.id }, "Shop"),
-    field,
+    drafted(field),
     element("button", { id: "send-selection", className: "main" }, "Read its window"),
   );
 }

@@ -27,6 +27,7 @@ export function settingsScreen({ pairing, summary, lists }, back, run, unpair) {
     rules &&
       section("Your rules", rules.length ? element("ul", "rows", ...rules) : element("p", "box muted", NO_RULES)),
     section("Paired with", element("div", "box line", ...paired)),
+    element("p", "tally muted", "Unpairing signs every tab of this browser out, of every account."),
   ];
 }
 

@@ -1,22 +1,9 @@
-// The worker's address and token: read from a pasted link, checked, and kept.
+// The worker's address and token: read from a pasted link, and checked.
 
 import { ApiError, getSummary } from "./api.js";
-
-export const IS_EXTENSION = location.protocol === "chrome-extension:";
+import { IS_EXTENSION } from "./pairings.js";
 
 const LINK = /(https?:\/\/(?:(?!https?:)[^\s#"'<>])+)#token=([\w%~-]+)/i;
-
-/** @returns {Promise<Pairing | null>} */
-export async function loadPairing() {
-  const saved = IS_EXTENSION ? (await chrome.storage.local.get("pairing")).pairing : localStorage.getItem("pairing");
-  return typeof saved === "string" ? JSON.parse(saved) : null;
-}
-
-/** @param {Pairing | null} pairing */
-export async function savePairing(pairing) {
-  if (IS_EXTENSION) await chrome.storage.local.set({ pairing: JSON.stringify(pairing) });
-  else localStorage.setItem("pairing", JSON.stringify(pairing));
-}
 
 /**
  * Gives the pairing once its worker has accepted it, or throws an error that says what to do.
@@ -27,8 +14,7 @@ export async function checkedPairing(text) {
   if (!pairings.length) throw new Error("That is not the link. Copy the whole last line that `mailbot pair` prints.");
   for (const pairing of pairings) {
     try {
-      await getSummary(pairing);
-      return pairing;
+      return { ...pairing, account: (await getSummary(pairing)).account ?? "" };
     } catch (error) {
       if (!(error instanceof ApiError && error.isWrongToken)) throw error;
     }

@@ -63,8 +63,9 @@ class Account:
     def problems(self) -> list[Problem]:
         """Those that the worker has met. After a logout they are over, and the logout is the problem."""
         activity = self.health.activity()
-        has_login = self.is_connected or self.login_error or activity.heartbeat_at  # a worker may have its own
-        if self.address and not has_login and (since := activity.last_scan_at or activity.scan_requested_at):
+        # Another process may have a login in its variables. It would beat, or do the scan that a logout asks for.
+        has_login = self.is_connected or self.login_error or activity.heartbeat_at
+        if self.address and not has_login and (since := activity.scan_requested_at):
             return [Problem(LOGGED_OUT, _NO_MAILBOX, is_fault=True, since=since)]
         return self.health.problems()
 

@@ -64,6 +64,7 @@ class Accounts:
         with self.database.transaction() as connection:
             connection.execute(update(accounts).filter_by(account_id=account.id).values(sealed_settings=None))
             account.health.beat(None)  # a worker that was killed cannot take its beat away
+            account.health.request_scan()
 
     def renew_api_token(self, account: Account) -> Account:
         with self.database.transaction() as connection:

@@ -68,7 +68,7 @@ def _report(account: "Account", now: datetime) -> dict[str, Any]:
         "this_year": year_totals(cards, account.today(now).year),
         "unreadable": [
             reading.model_dump(include={"sent_on", "sender_domain", "message_id", "reason"})
-            for reading in account.mails.unreadable()
+            for reading in account.mails.with_unread_pdf() + account.mails.unreadable()
         ],
         "problems": faults,
         "notes": [problem.message for problem in problems if not problem.is_fault],

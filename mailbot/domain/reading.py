@@ -49,6 +49,7 @@ class Reading(Value):
     sender_domain: str | None = None  # with `sent_on`, lets the user find an unreadable mail
     sent_on: date | None = None
     rejected_quotes: tuple[str, ...] = ()  # why the evidence check refused each, without its text
+    has_unread_pdf: bool = False  # the body gave `facts`, and `reason` says why its PDF added nothing
     former_notices: tuple[Notice, ...] = ()  # the keys of those that only an earlier reading found
 
     @property

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Collection, Iterable, Mapping
-from datetime import datetime
+from datetime import date, datetime
 
 from sqlalchemy import ColumnElement, bindparam, func, select, update
 
@@ -56,6 +56,11 @@ class Mails:
         query = select(mails.c.reading).filter_by(account_id=self._account_id, outcome=Outcome.UNREADABLE.value)
         with self._database.reading() as connection:
             return list(map(Reading.model_validate_json, connection.scalars(query.order_by("recorded_at", "mail_id"))))
+
+    def with_unread_pdf(self) -> list[Reading]:
+        """Mail whose body was read, and whose PDF may hold more."""
+        readings = self.readings(self._ids(mails.c.reading.contains('"has_unread_pdf":true', autoescape=True)))
+        return sorted(readings, key=lambda reading: (reading.sent_on or date.min, reading.mail_id))
 
     def without_order(self) -> list[Reading]:
         """Purchase mail that joined no order."""

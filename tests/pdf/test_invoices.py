@@ -84,6 +84,14 @@ def test_a_pdf_that_cannot_be_read_is_reported(why):
     assert (reading.outcome, why in reading.reason) == (Outcome.UNREADABLE, True)
 
 
+def test_status_names_the_unread_pdf_of_a_mail_that_makes_a_card(tmp_path, mailbot):
+    file = tmp_path / "order.eml"
+    file.write_bytes(carrying(UNREAD["scan"], subject="Order #48213 confirmed", text="Thank you for your order!"))
+    mailbot("import", file)
+    assert "48213" in mailbot("orders", "--today", "2026-03-03").stdout
+    assert "Its PDF was not read. It has no text" in mailbot("status").stdout
+
+
 def test_the_child_is_stopped_at_the_time_limit():
     assert "seconds" in open_pdf(pdf(INVOICE), seconds=0.001).fault
 

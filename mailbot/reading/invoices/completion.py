@@ -105,7 +105,8 @@ def _fault(pdf: Pdf) -> str | None:
 def _with_unread(examined: Examination, mail: Extraction, fault: str) -> Examination:
     reading, unread = examined.reading, f"Its PDF was not read. {fault}"
     if reading.facts and (reading.facts.type is not MailType.OTHER):
-        return replace(examined, reading=reading.model_copy(update={"reason": f"{reading.reason} {unread}"}))
+        update = {"reason": f"{reading.reason} {unread}", "has_unread_pdf": True}
+        return replace(examined, reading=reading.model_copy(update=update))
     return _judged(examined, Outcome.UNREADABLE, unread) if speaks_of_a_purchase(mail.document) else examined
 
 

@@ -13,6 +13,7 @@ _MARKED_UP = {"OrderDelivered": Cue.DELIVERED, "OrderCancelled": Cue.CANCELLED, 
 _OPENINGS = (Cue.THANKED, Cue.BILLED)
 _CONFIRMING = (*_OPENINGS, Cue.CONFIRMED)
 _UNDOINGS = (Cue.CANCELLED, Cue.REFUNDED, Cue.RETURN_RECEIVED)
+_OF_A_PARCEL = (Cue.ORDER, Cue.PARCEL, Cue.ANY_GOODS, Cue.PRODUCT, Cue.AT_SHIPMENT)
 _TOP_LINES = 12
 _REACH_OF_A_DATE = 12
 
@@ -168,6 +169,10 @@ def _only_confirms(document: Document, subject: list[Statement], body: list[Stat
         return False
     if Cue.MORE_TO_COME in document.cues or in_subject & {Cue.PENDING, Cue.IN_TRANSIT}:
         return False
+    is_new = Cue.THANKED in in_subject or Cue.CONFIRMED in {*said, *in_subject}
+    leavings = [each.sentence for each in subject + body if each.cue is Cue.SHIPPED]
+    if leavings and all(each.has(Cue.COMING) or (is_new and not each.has(*_OF_A_PARCEL)) for each in leavings):
+        return True  # "Sweet dreams are on their way"
     promises_shipping = any(
         sentence.has(Cue.CONDITION, Cue.HEDGE) and sentence.has(Cue.SHIPPED, Cue.AT_SHIPMENT)
         for line in document.main

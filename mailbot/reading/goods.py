@@ -41,7 +41,10 @@ def _ends_as_service(item: Passage) -> bool:
 
 def weigh(document: Document, items: list[Passage], *, has_tracking: bool, has_policy: bool) -> Signs:
     goods = [item for item in items if not is_not_goods(item)]
-    names_a_product = any(item.has(Cue.PRODUCT, Cue.MATERIAL) for item in goods)
+    # Above "4 servings", "Rice bowls" are a dish.
+    may_be_dishes = any(line.has(Cue.NOT_GOODS) and not _advertises(line) for line in document.main[:_TOP_LINES])
+    wares = [item for item in goods if not (may_be_dishes and item.has(Cue.FOOD))]
+    names_a_product = any(item.has(Cue.PRODUCT, Cue.MATERIAL) for item in wares)
     posted, end = has_tracking or is_posted(document), end_of_totals(document)
     of_goods = (
         3 * names_a_product

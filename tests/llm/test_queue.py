@@ -224,3 +224,13 @@ def test_without_our_key_the_sdk_is_never_imported(mailbot_process, gemini, tmp_
     assert "google.genai" not in mailbot_process("import", file, env=traced | {"MAILBOT_GEMINI_API_KEY": ""}).stderr
     assert gemini.requests == []
     assert "google.genai" in mailbot_process("import", file, env=traced).stderr
+
+
+def test_the_item_that_a_model_names_is_not_taken_as_cancelled(mailbox, gemini, account):
+    text = "Part of your order #48213 has been cancelled. We are still weaving the kilim."
+    (card,) = mailbox.ask(stuck(wording=""), mail("Order #48213", text, on="2026-03-03"))
+    gemini.replies = [says(is_returnable_purchase=True, item="kilim")] * 2
+    account.mails.request_check(card.source_email_ids)
+    mailbox.ask()
+    (facts,) = (r.facts for r in account.mails.readings(card.source_email_ids) if r.facts.type == "cancellation")
+    assert (len(gemini.requests), facts.notices[0].items) == (2, ())

@@ -213,3 +213,18 @@ def test_news_is_told_from_talk_of_it(subject, text, kind):
 def test_money_and_goods_that_go_back_keep_their_type_and_order(subject, text, kind):
     facts = reading_of(subject, f"Order #48213\n{text}").facts
     assert (facts.type, facts.notices[0].order_id) == (kind, "48213")
+
+
+@pytest.mark.parametrize(
+    ("subject", "opening", "kind"),
+    [
+        ("Thanks for your order", "Adventure is on its way.", "confirmation"),
+        ("Cosy nights are on their way", "We got your order, Sam.", "confirmation"),
+        ("Je bestelling komt eraan", "Bedankt voor je bestelling.", "confirmation"),
+        ("Your order is on its way", "Thanks for your order.", "shipping"),
+        ("Cosy nights are on their way", "We got your order, and it has shipped.", "shipping"),
+    ],
+)
+def test_a_figure_of_speech_ships_nothing(subject, opening, kind):
+    text = f"{opening}\n\nOrder #48213\n\nWool jacket x 1  $120.00\nTotal: $120.00"
+    assert reading_of(subject, text).facts.type == kind

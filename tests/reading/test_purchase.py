@@ -137,3 +137,56 @@ def test_what_is_still_to_come_is_not_cancelled(heading, cancelled):
     staying = f"<p>{heading}</p>" + table(["Wool rug", "Qty: 1", "$90.00"])
     notice = notice_of("An item of order #48213 was cancelled", "", html=cancelled + staying)
     assert (notice.item_names, notice.in_full) == (("Orlo Vent",) if cancelled else (), False)
+
+
+@pytest.mark.parametrize(
+    ("written", "variant"),
+    [
+        ("Orlo Vent (2) @ $9.50 = $19.00", None),
+        ("ORL-00412 Orlo Vent (Size: M) (2) @ $9.50 = $19.00", "Size: M"),
+        ("(2) Orlo Vent  $19.00", None),
+        ("Orlo Vent\n2 un. x $9.50", None),
+    ],
+)
+def test_a_count_may_be_in_brackets_or_before_its_unit(written, variant):
+    notice = notice_of(SUBJECT, f"Thank you for your order!\n\n{written}\n\nSubtotal: $19.00\nTotal: $19.00")
+    assert rows(notice) == [("Orlo Vent", variant, 2, "19.00")]
+
+
+@pytest.mark.parametrize("charge", ["Collection charge", "Evening run", "Entrega"])
+def test_a_row_among_the_charges_is_no_item(charge):
+    goods = table(["Orlo Vent", "Qty: 1", "$30.00"], ["Wool rug", "Qty: 1", "$90.00"])
+    sums = table(["Savings", "-$9.00"], [charge, "$1.50"], ["Total", "$112.50"])
+    assert bought(goods + sums).item_names == ("Orlo Vent", "Wool rug")
+
+
+@pytest.mark.parametrize("under", ["Offer applied", "Item # 7771970<br>$9.50"])
+def test_what_stands_under_a_name_takes_no_price_from_it(under):
+    goods = table(["Wool rug", "Qty: 1", "$90.00"], [f"Orlo Vent<br>{under}", "Qty: 2", "$19.00"])
+    notice = bought(goods + table(["Total", "$109.00"]))
+    assert rows(notice) == [("Wool rug", None, 1, "90.00"), ("Orlo Vent", None, 2, "19.00")]
+
+
+def test_a_saving_beside_a_price_is_no_price():
+    notice = bought(stacked("Wool rug", "Qty 1", "$90.00 Saved $20.00") + table(["Total", "$90.00"]))
+    assert rows(notice) == [("Wool rug", None, 1, "90.00")]
+
+
+def test_a_name_goes_on_under_its_brand_as_its_siblings_does():
+    goods = table(["Cap Bay<br>Night Mist", "Qty: 1", "$22.00"], ["Alder<br>Wool rug", "Qty: 1", "$90.00"])
+    assert bought(goods).item_names == ("Cap Bay Night Mist", "Alder Wool rug")
+
+
+@pytest.mark.parametrize("last", ["ご注文金額 4,760 円", "合計 3 点 4,760 円"])
+def test_a_counted_total_is_an_items_unless_it_is_the_last(last):
+    goods = "・静音マウス\n  合計 1 点 2,980 円\n・充電池パック\n  合計 2 点 1,780 円\n・配達料金： 0 円"
+    notice = notice_of("ご注文ありがとうございます", f"ご注文番号 7441882\n\n{goods}\n\n{last}")
+    assert (rows(notice), notice.amount) == (
+        [("静音マウス", None, 1, "2980.00"), ("充電池パック", None, 2, "1780.00")],
+        4760,
+    )
+
+
+def test_a_pickup_place_is_no_item():
+    text = "Your package is ready for pickup.\n\nThe Linden Court Hub\n\nThe locker is on level 1."
+    assert notice_of("You have a package to pick up", text).items == ()

@@ -127,3 +127,17 @@ def test_a_menu_is_not_what_was_delivered(menu):
 def test_a_menus_order_link_does_not_make_an_invoice_a_purchase():
     text = "Pricing | Track order | Help\n\nInstances  $15.00\nBackups  $3.00\nTotal: $18.00\n\nInvoice number 441882."
     assert reading_of("Your invoice is available", text).outcome == "ignored"
+
+
+@pytest.mark.parametrize(
+    ("subject", "text"),
+    [
+        ("Your order receipt", "Order number: 4418-8207\n\nChest of Coins (Dragon Farm)  $4.99\nTotal: $4.99"),
+        (
+            "Your box has shipped",
+            "Order #48213\nTracking: 1Z999AA10123456784\n\nBeef Rice Bowls\n4 servings\n\nUnpack your ingredients.",
+        ),
+    ],
+)
+def test_game_money_and_meal_kits_make_no_card(subject, text):
+    assert reading_of(subject, text).outcome == "ignored"

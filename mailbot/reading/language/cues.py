@@ -68,6 +68,7 @@ class Cue(StrEnum):
     REPLACEMENT = auto()
     UNFULFILLED = auto()  # "sold out", "we cannot send it"
     NOTHING_OWED = auto()  # "you were not charged": with UNFULFILLED, a cancellation
+    COMING = auto()  # "is coming": said of an order that has left, and of one that was only placed
     STILL_COMING = auto()  # "back in stock next week": with UNFULFILLED, only a delay
 
     # An approval of a return that does not call itself one

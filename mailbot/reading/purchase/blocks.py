@@ -120,6 +120,7 @@ def _block(cells: list[Cell], name: Passage, span: range, head: int, worth: floa
     first_mark = next((index for index in range(head, span.stop) if cells[index].is_marked), head)
     depths = [cell.place.depth for cell in cells[head + 1 : first_mark + 1]]
     rivals = [cell for cell in cells[head + 1 : first_mark + 1] if cell.part is Part.TEXT]
+    above_a_rival = cells[head + 1 : cells.index(rivals[-1], head)] if rivals else []
     has_price = any(cell.marks.prices for cell in own)
     quantities = [cell.marks.quantity for cell in own if cell.marks.quantity]
     features = {
@@ -134,6 +135,9 @@ def _block(cells: list[Cell], name: Passage, span: range, head: int, worth: floa
         "struck_price": has_price and any(cell.place.struck for cell in own),
         "beside_its_mark": any(cell.is_marked and cell.line is cells[head].line for cell in own),
         "text_before_its_mark": len(rivals),
+        "above_the_order_number": any(
+            c.text.has_digit and c.text.has(Cue.ORDER, Cue.ORDER_NUMBER) for c in above_a_rival
+        ),
         "mark_in_another_block": min(depths, default=cells[span.start].place.depth) < cells[span.start].place.depth,
     }
     shape = cells[head].place.shape

@@ -38,10 +38,17 @@ def read_items(cells: list[Cell], blocks: list[Block]) -> list[Item]:
         _start_with_brand(cells, block, before.end if before else 0)
         for before, block in zip([None, *blocks], blocks, strict=False)
     ]
+    spans = {
+        block: cells[start : _end_with_variant(cells, block, limit)]
+        for block, start, limit in zip(blocks, starts, [*starts[1:], len(cells)], strict=False)
+    }
+    names = {block: _full_name(cells, block, own) for block, own in spans.items()}
+    # Where one name goes on under its brand, so do those in like blocks.
+    branded = {block.shape for block, (name, _) in names.items() if name.text.startswith(f"{block.name.text} ")}
     items, prices = [], []
-    for block, start, limit in zip(blocks, starts, [*starts[1:], len(cells)], strict=False):
-        own = cells[start : _end_with_variant(cells, block, limit)]
-        name, rest = _full_name(cells, block, own)
+    for block, own in spans.items():
+        is_branded = bool(block.shape) and block.shape in branded
+        name, rest = _full_name(cells, block, own, under_a_brand=True) if is_branded else names[block]
         written = [price for cell in own for price in cell.marks.prices]
         if are_credits and not written:
             written = [Price(amount) for cell in own for amount in cell.marks.reductions]
@@ -101,7 +108,9 @@ def _end_with_variant(cells: list[Cell], block: Block, limit: int) -> int:
     return end
 
 
-def _full_name(cells: list[Cell], block: Block, own: list[Cell]) -> tuple[Passage, list[Cell]]:
+def _full_name(
+    cells: list[Cell], block: Block, own: list[Cell], *, under_a_brand: bool = False
+) -> tuple[Passage, list[Cell]]:
     """With the cells that are no part of it. A name may be cut short, or go on from a brand to a second line."""
     head, name = cells[block.head], block.name
     place = own.index(head)
@@ -112,9 +121,13 @@ def _full_name(cells: list[Cell], block: Block, own: list[Cell]) -> tuple[Passag
         return name if brand.casefold() in name.text.casefold() else Passage(f"{brand} {name.text}"), own[1:]
     below = next((cell for cell in own[place + 1 :] if cell.part is not Part.MARK or cell.marks.detail), None)
     words = below.marks.words if below and below.part is Part.TEXT and not below.follows_its_label else None
-    is_whole = name.has(Cue.PRODUCT, Cue.NOT_GOODS_ITEM) or picture_naming(name, head)
+    # A brand may start with a product's word, as "Boots & Co" does.
+    wares = [
+        tag for tag in name.find(Cue.PRODUCT, Cue.NOT_GOODS_ITEM) if not under_a_brand or tag.end == len(name.text)
+    ]
+    is_whole = wares or picture_naming(name, head)
     if words and not is_whole and _is_a_variant(words):
-        is_longer = name.text.count(" ") < 2 <= words.text.count(" ") and not words.has(Cue.VARIANT)
+        is_longer = name.text.count(" ") < 2 <= words.text.count(" ") + under_a_brand and not words.has(Cue.VARIANT)
         goes_on = words.has(Cue.PRODUCT) or (is_longer and not is_like_a_variant(words))
         if goes_on and ":" not in words.text:
             return Passage(f"{name.text} {words.text}"), [cell for cell in own if cell is not below]

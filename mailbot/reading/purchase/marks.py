@@ -12,15 +12,21 @@ from mailbot.reading.language.passage import MASK, Passage
 COUNTED = re.compile(r"×|(?<![a-z])x ?\d|\d ?x(?![a-z])|\d of:|(?:^|\t)\d\d?(?:\t|$)")
 
 _SUM = "¤"  # stands in for each character of a sum
-_LEADING_COUNT = re.compile(r"[^\w#]{0,3}(\d{1,3})(?: ?[x×](?![a-z\d])(?! \d+(?: ?(?:cm|mm|in|ft|m)\b|$))| of:| ?@)")
+_LEADING_COUNT = re.compile(
+    r"[^\w#]{0,3}(\d{1,3})(?: ?[x×](?![a-z\d])(?! \d+(?: ?(?:cm|mm|in|ft|m)\b|$))| of:| ?@"
+    r"| ?un\b\.?(?:\s[x×](?= ?¤)|$))"  # no phrase, as "un" would be taken for the French or Spanish word
+)
+_BRACKETED_COUNT = re.compile(r"\((\d\d?)\) (?=[^\W\d].{0,70}$)(?!.*\.$)")  # before a sentence, it marks a footnote
 _LAST_COUNT = re.compile(
     r"(?:(\d+) )?(?:×|(?<![\w-])x) ?(\d{1,3})(?=\)? ?(?:$|[¤=@\x00]|[-–|,:] ))"  # "Scarf x 2"
-    r"|(?<= )(\d{1,3}) ?[x×@] ?(?=¤)"  # "Scarf 2 x $9"
+    r"|(?<= )\(?(\d{1,3})\)? ?[x×@] ?(?=¤)"  # "Scarf 2 x $9", "Scarf (2) @ $9"
     r"|(?<= )[-–—|] (\d\d?)(?: [a-z]{2,5}\.?)? [-–—|] "  # "Scarf - 2 - $9"
 )
 _NUMBER = re.compile(r"\d{1,3}")
 _NUMBER_AT_THE_END = re.compile(r"(\d{1,3}) ?$")
-_BULLET = re.compile(r"[^\w\"“„(¤]*+(?:pos\. ?(?=\d))?(?:(?:\d{1,2}[.)]|1|\d{6,14}) (?=[^\W\d]|\d+[a-z]))?")
+_BULLET = re.compile(
+    r"[^\w\"“„(¤]*+(?:pos\. ?(?=\d))?(?:(?:\d{1,2}[.)]|1|\d{6,14}|[a-z]{2,4}-\d{5,12}) (?=[^\W\d]|\d+[a-z]))?"
+)
 _AROUND_A_NAME = " -–—:,;|*·•@(=/<"
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _PRICE_LABELS = (Cue.UNIT_PRICE, Cue.OLD_PRICE, Cue.COLUMN_HEADING, Cue.ITEM_NOTE, Cue.TAX, Cue.CHARGE_ROW)
@@ -54,7 +60,7 @@ def read_marks(cell: Passage, sums: list[WrittenMoney]) -> Marks:
         number = _NUMBER.search(text, label.start, label.end) or _NUMBER_AT_THE_END.search(text, 0, label.start)
         marks.quantity = int(number[0]) if number else None
         ends.append(min(label.start, number.start() if number else label.start))
-    elif leading := _LEADING_COUNT.match(text):
+    elif leading := _LEADING_COUNT.match(text) or _BRACKETED_COUNT.match(text):
         marks.quantity, start = int(leading[1]), leading.end()
     elif cell.has_digit and (last := _last_count(cell, text)):
         marks.quantity = last[0]
@@ -65,6 +71,8 @@ def read_marks(cell: Passage, sums: list[WrittenMoney]) -> Marks:
     if (detail := _detail_start(cell)) is not None:
         end = min(place for place in [*ends, text.find(_SUM), len(text)] if place > detail or place == len(text))
         marks.detail = cell.text[detail:end].strip(_AROUND_A_NAME)
+        if marks.detail.count(")") > marks.detail.count("("):
+            marks.detail = marks.detail.removesuffix(")")
         ends.append(detail)
     if sums and (marks.quantity or _stand_apart(cell, text, sums)):
         _add_prices(marks, cell, text, sums)
@@ -111,18 +119,21 @@ def _stand_apart(cell: Passage, text: str, sums: list[WrittenMoney]) -> bool:
 
 
 def _add_prices(marks: Marks, cell: Passage, text: str, sums: list[WrittenMoney]) -> None:
+    is_listed = marks.quantity or (
+        cell.text.startswith(("- ", "* ", "• ")) and not cell.has(Cue.DISCOUNT, Cue.GIFT_CARD)
+    )
     for money in sums:
         is_an_aside = cell.text[money.start] == "("
         if cell.just_before(money.start, Cue.OLD_PRICE, Cue.TAX) and not cell.just_before(money.start, Cue.CHARGE_ROW):
             continue
-        if money.negative and not (is_an_aside and marks.quantity):
+        if money.negative and not (is_an_aside and is_listed):
             marks.reductions.append(money.amount)
             continue
         is_per_unit = bool(
             is_an_aside
             or cell.just_before(money.start, Cue.UNIT_PRICE)
             or cell.cut(money.end, money.end + 12).starts_with(Cue.UNIT_PRICE)
-            or re.search(r"(?:\d ?[x×]|@) ?$", text[: money.start])
+            or re.search(r"(?:[\d.)]\s?[x×]|@) ?$", text[: money.start])
             or re.match(r" ?[x×] ?\d", text[money.end :])
         )
         marks.prices.append(Price(money.amount, is_per_unit))

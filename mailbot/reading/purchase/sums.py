@@ -102,10 +102,14 @@ def _without_line_totals(cells: list[Cell], sums: list[Sum]) -> list[Sum]:
 def _is_a_label(cells: list[Cell], index: int) -> bool:
     cell = cells[index]
     text = cell.text
-    if cell.part is Part.COLUMN or (cell.marks.quantity and not text.starts_with(Cue.SUBTOTAL)):
+    if cell.part is Part.COLUMN:
         return False
+    if cell.marks.quantity and not text.starts_with(Cue.SUBTOTAL):
+        # "Total, 2 pieces: $50" is one item's, unless it is the last total.
+        return bool(text.starts_with(Cue.TOTAL)) and not any(each.text.has(*_NAMED) for each in cells[index + 1 :])
     if not text.has(*_LABELS):
-        return text.is_only(Cue.ITEM_LABEL) and not cell.line.heads_a_table and len(cell.line.cells) < 3  # "Items: $50"
+        is_in_a_short_row = not cell.line.heads_a_table and len(cell.line.cells) < 3
+        return is_in_a_short_row and text.is_only(Cue.ITEM_LABEL) and not text.has(Cue.ITEM_DETAIL)  # "Items: $50"
     words = cell.marks.words
     if cell.part is not Part.TEXT or not words or words.is_only(*_LABELS) or ":" in text.text:
         return True
@@ -223,6 +227,8 @@ def _only_adds_to(label: Cell, cell: Cell, value: Cell) -> bool:
     text = cell.text
     if label.text.is_only(Cue.ITEM_LABEL):
         return False
+    if cell.marks.quantity and label.text.has(Cue.DISCOUNT) and not any(money.negative for money in value.sums):
+        return False  # "Offer applied" under an item's name
     if text.text.startswith("(") or len(text.text) < 4 or (text.has_digit and text.is_only(Cue.ITEM_LABEL)):
         return True
     if label.text.has(*_NAMED) and cell.place.depth > value.place.depth and not text.has(*_NAMED):
@@ -241,12 +247,25 @@ def _is_a_labelled_sum(cells: list[Cell], index: int) -> bool:
     return label.text.text.startswith(":", len(words.text)) and not words.has(Cue.PRODUCT)
 
 
+def _first_charge(cells: list[Cell], sums: list[Sum]) -> list[int]:
+    """With no subtotal, the summary starts at the first labelled sum below a list that has quantities."""
+    if not any(cell.marks.quantity for cell in cells):
+        return []
+    end = min((each.index for each in sums if each.kind in TOTALS), default=0)
+    goods = [
+        place
+        for place, cell in enumerate(cells[:end])
+        if cell.marks.quantity or cell.marks.detail or cell.count or cell.text.has(Cue.PRODUCT)
+    ]
+    return [each.index for each in sums if goods and goods[-1] < each.index < end][:1]
+
+
 def _unlabelled(cells: list[Cell], sums: list[Sum], taken: set[int]) -> Iterator[Sum]:
     """Reductions, and whatever stands between a subtotal and its total."""
     summary: set[int] = set()
-    for subtotal in (each.index for each in sums if each.kind is SumKind.SUBTOTAL):
-        later = (each.index for each in sums if each.kind in TOTALS and each.index > subtotal)
-        span = range(subtotal, next(later, subtotal))
+    for start in [each.index for each in sums if each.kind is SumKind.SUBTOTAL] or _first_charge(cells, sums):
+        later = (each.index for each in sums if each.kind in TOTALS and each.index > start)
+        span = range(start, next(later, start))
         if len(span) <= _CELLS_OF_A_SUMMARY and not any(
             cells[p].marks.quantity or cells[p].place.pictures for p in span
         ):

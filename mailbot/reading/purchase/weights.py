@@ -23,6 +23,7 @@ WEIGHTS = {
     "under_a_heading": 1.0,
     "labelled_as_an_item": 2.5,
     "text_before_its_mark": -0.4,
+    "above_the_order_number": -4.0,  # with another name below it: a letterhead
     "mark_in_another_block": -1.5,
     "value_of_a_label": -4.0,
     "below_the_total": -3.0,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from mailbot.reading.classification import Classification
 from mailbot.reading.document.document import Document
 from mailbot.reading.language.cues import Cue
+from mailbot.reading.language.durations import find_durations
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.reversals.sentences import affirms, told
 from mailbot.reading.statements import asserts
@@ -45,7 +46,10 @@ def is_of_a_replacement(document: Document) -> bool:
 
 
 def _confirms_a_drop_off(sentence: Passage) -> bool:
-    return asserts(sentence, Cue.DROPPED_OFF) and not sentence.has(Cue.SEND_IT, Cue.KEEP_THE_PROOF)
+    if not asserts(sentence, Cue.DROPPED_OFF) or sentence.has(Cue.SEND_IT, Cue.KEEP_THE_PROOF):
+        return False
+    # "Within 3 days of your return being scanned" is a shop's rule.
+    return bool(sentence.find(Cue.DROPPED_OFF, unless=(Cue.SINCE_THE_RETURN,))) or not find_durations(sentence)
 
 
 def _of_a_replacement(document: Document, classification: Classification) -> Cue | None:

@@ -13,6 +13,7 @@ from mailbot.errors import MailbotError
 from mailbot.ingest.writer import Ingest
 from mailbot.settings import CONNECTION, CREDENTIALS, Settings
 from mailbot.store.database import Database
+from mailbot.store.health import WorkerHealth
 from mailbot.store.secrets import WrongKeyError, seal, unseal
 from mailbot.store.tables import accounts
 
@@ -63,8 +64,9 @@ class Accounts:
     def drop_login(self, account: Account) -> None:
         with self.database.transaction() as connection:
             connection.execute(update(accounts).filter_by(account_id=account.id).values(sealed_settings=None))
-            account.health.beat(None)  # a worker that was killed cannot take its beat away
-            account.health.request_scan()
+            health = WorkerHealth(self.database, account.id)
+            health.beat(None)  # a worker that was killed cannot take its beat away
+            health.request_scan()
 
     def renew_api_token(self, account: Account) -> Account:
         with self.database.transaction() as connection:

@@ -21,8 +21,16 @@ SETTINGS_FILE = "settings.env"
 CREDENTIALS = frozenset({"password", "oauth_client_id", "oauth_client_secret", "oauth_refresh_token"})
 # What belongs to one mailbox and must never be used for another.
 CONNECTION = CREDENTIALS | {
-    *("username", "oauth_token_url", "ca_file"),
+    *("username", "oauth_token_url", "ca_file", "authserv_id"),
     *("imap_host", "imap_port", "imap_starttls", "smtp_host", "smtp_port"),
+}
+
+# Whose Authentication-Results to trust, by the end of the IMAP host. Microsoft's name no server.
+_AUTHSERV_IDS = {
+    ".office365.com": "outlook",
+    ".outlook.com": "outlook",
+    ".me.com": "icloud.com",
+    ".fastmail.com": "messagingengine.com",
 }
 
 Port = Annotated[int, Field(ge=1, le=65535)]
@@ -53,6 +61,7 @@ class Settings(BaseSettings):
     smtp_host: str = "smtp.gmail.com"
     smtp_port: Port = 587
     ca_file: Path | None = None
+    authserv_id: str | None = None
 
     timezone: str | None = None
     country: str | None = None
@@ -115,6 +124,11 @@ class Settings(BaseSettings):
     @property
     def home_country(self) -> str | None:
         return self.country or country_of_zone(str(self.zone))
+
+    @property
+    def trusted_authserv_id(self) -> str:
+        by_host = (name for host, name in _AUTHSERV_IDS.items() if self.imap_host.lower().endswith(host))
+        return self.authserv_id or next(by_host, "mx.google.com")
 
     @property
     def has_credentials(self) -> bool:

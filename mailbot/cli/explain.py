@@ -58,6 +58,7 @@ def _read(file: Path, settings: "Settings", *, with_prompt: bool) -> tuple["Read
     from mailbot.llm.questions import question_about
     from mailbot.mailfiles import mails_in
     from mailbot.pdf.opening import examine_with_pdfs
+    from mailbot.reading.verification import verified
 
     mails = mails_in(file)
     if not (mail := next(mails, None)):
@@ -66,7 +67,8 @@ def _read(file: Path, settings: "Settings", *, with_prompt: bool) -> tuple["Read
         typer.echo(f"{one_line(str(file))} holds several mails. This is its first; `import` reads them all.", err=True)
     examined = examine_with_pdfs(mail, settings.zone)
     question = question_about(examined, mail.content) if with_prompt else None
-    return examined.reading, question.prompt if question else None
+    reading = verified(examined.reading, mail.content, settings.trusted_authserv_id)
+    return reading, question.prompt if question else None
 
 
 def _verdict(file: str, reading: "Reading", cards: list["Card"]) -> dict[str, object]:

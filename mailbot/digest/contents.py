@@ -111,7 +111,7 @@ def _receipts(account: Account, today: date) -> list[Reading]:
         reading
         for reading in account.mails.without_order()
         if (facts := reading.facts) and facts.type is MailType.RETURN and today - facts.sent_on <= OLDEST_NEWS
-        if any(notice.handed_over for notice in facts.notices)
+        if not facts.is_unverified and any(notice.handed_over for notice in facts.notices)
     ]
 
 

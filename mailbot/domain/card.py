@@ -152,6 +152,7 @@ class PublicCard(Value):
     refund_expected: Decimal | None
     refund_received: Decimal | None
     refund_status: RefundStatus | None
+    unverified: bool
 
 
 class Card(PublicCard):

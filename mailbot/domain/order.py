@@ -11,7 +11,7 @@ from mailbot.domain.reading import MailType
 from mailbot.domain.value import Value
 
 # Raise it when linking, joining or these records change: stored orders are then rebuilt from the facts.
-FOLD_VERSION = 8
+FOLD_VERSION = 9
 
 
 class Parcel(Value):
@@ -89,6 +89,9 @@ class Order(Value):
     private_sellers: bool = False
     reversals: tuple[Reversal, ...] = ()  # oldest first
     mails: tuple[MailRef, ...] = ()
+    unverified: bool = False  # the mail that started it failed its sender check
+    set_aside: tuple[MailRef, ...] = ()  # other mail about it that failed
+    if_believed: "Order | None" = None  # with that mail, which may only warn of an earlier day
     by_model: bool = False
 
     @property

@@ -35,6 +35,11 @@ class Facts(Value):
     from_carrier: bool = False  # a carrier's notice, which links by tracking number alone
     fingerprint: str  # equal for copies of one mail: resent, forwarded or saved another way
     notices: tuple[Notice, ...]
+    has_passed: bool | None = None  # the sender check of the user's provider, if it gives a verdict
+
+    @property
+    def is_unverified(self) -> bool:
+        return self.has_passed is False
 
 
 class Reading(Value):

@@ -9,6 +9,7 @@ from mailbot.orders import keys
 from mailbot.orders.codes import Code, assign_codes
 from mailbot.orders.fold import Fold, fold
 from mailbot.orders.keys import KeysByMail
+from mailbot.orders.linking import LinkReason
 from mailbot.orders.refs import mail_of
 from mailbot.store.database import Database
 from mailbot.store.keys import KeyIndex
@@ -84,7 +85,8 @@ class Refold:
             indexed[mail_id] |= keys.link_keys(reading) | hints[mail_id]
         self._index.change(self._stored, indexed)
         links = {source.mail.mail_id: source.link for group in result.groups for source in group.sources}
-        self._mails.note_links(self._readings, links)
+        set_aside = {source.mail.mail_id: LinkReason.SET_ASIDE for group in result.groups for source in group.set_aside}
+        self._mails.note_links(self._readings, set_aside | links)
 
 
 def _membership(codes: Iterable[Code]) -> KeysByMail:

@@ -11,6 +11,7 @@ from mailbot.domain.order import FOLD_VERSION, ShopMail
 from mailbot.domain.reading import MailType, Outcome, Reading
 from mailbot.ingest.refold import Refold, reshaped_by
 from mailbot.orders.refs import with_refs
+from mailbot.reading.verification import verified
 from mailbot.settings import Settings
 from mailbot.store.database import Database
 from mailbot.store.decisions import Decisions
@@ -33,13 +34,15 @@ class Ingest:
         """The readings to record, with what a model has already answered. It never waits for the network."""
         from mailbot.pdf.opening import examine_with_pdfs  # slow to import, and most commands read no mail
 
-        zone = self._settings.zone
+        examined = ((each, examine_with_pdfs(each, self._settings.zone)) for each in messages)
         if not self._settings.gemini_api_key:
-            return [examine_with_pdfs(each, zone).reading for each in messages]
+            return [self._verified(found.reading, each) for each, found in examined]
         from mailbot.llm.cache import with_cached_answer
 
-        records, today = LlmRecords(self._database, self._account_id), datetime.now(zone).date()
-        return [with_cached_answer(records, examine_with_pdfs(each, zone), each.content, today) for each in messages]
+        records, today = LlmRecords(self._database, self._account_id), datetime.now(self._settings.zone).date()
+        return [
+            self._verified(with_cached_answer(records, found, each.content, today), each) for each, found in examined
+        ]
 
     def record(self, readings: Iterable[Reading], now: datetime) -> None:
         """Stores each reading in place of any earlier one of its mail."""
@@ -60,7 +63,7 @@ class Ingest:
         """Stores only what they say of their shop's terms, and asks no model. Returns whether any of it is new."""
         from mailbot.reading.reader import read_mail
 
-        readings = [read_mail(each.content, self._settings.zone, each.received) for each in messages]
+        readings = [self._verified(read_mail(m.content, self._settings.zone, m.received), m) for m in messages]
         with self._revision.locked():
             return self._record_terms(readings)
 
@@ -94,6 +97,9 @@ class Ingest:
 
         return QuestionQueue(self._database, self._account_id, self._settings, read_again=self.receive)
 
+    def _verified(self, reading: Reading, message: Message) -> Reading:
+        return verified(reading, message.content, self._settings.trusted_authserv_id)
+
     def _record_terms(self, readings: Iterable[Reading]) -> bool:
         """They change cards but no order, so nothing is folded. A reader that fails on a mail takes none away."""
         read = [reading for reading in readings if reading.terms or reading.outcome is not Outcome.UNREADABLE]
@@ -118,6 +124,8 @@ def _shop_mail(reading: Reading) -> ShopMail | None:
 def _to_keep(reading: Reading, earlier: Reading | None) -> Reading:
     if reading.outcome is Outcome.UNREADABLE and earlier and earlier.facts:
         return earlier  # a reader that fails on a mail must not take its card away
+    if earlier and earlier.facts and earlier.facts.has_passed and reading.facts and reading.facts.is_unverified:
+        return earlier  # a copy that was forwarded, or forged with the same headers
     if reading.outcome is Outcome.IGNORED:  # of mail that is no purchase, not even the sender's domain is kept
         reading = Reading(mail_id=reading.mail_id, outcome=reading.outcome, reason=reading.reason)
     return with_refs(reading.model_copy(update={"terms": None}), earlier)  # terms are stored by shop

@@ -24,7 +24,7 @@ from mailbot.orders.fold import fold
 from mailbot.orders.refs import with_refs
 from mailbot.orders.returns.progress import Progress, history_of
 from mailbot.orders.returns.refunds import refund_of
-from mailbot.orders.status import progress_notes, status_by, timeline_of
+from mailbot.orders.status import progress_notes, status_by, timeline_of, verification_notes
 from mailbot.wording import first_and_more
 
 
@@ -111,6 +111,8 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
     status = progress.closed_as or status_by(deadline.day, today)
     is_open = status in (Status.ACTIVE, Status.EXPIRING_SOON)
     refund, note = refund_of(progress.history, today), latest(decisions, Action.NOTE)
+    doubted_day = _day_if_believed(inputs, deadline)
+    earlier_day = min(filter(None, (deadline.earlier_day, deadline.day and doubted_day)), default=None)
     is_one_of_several = other_parcels or len(watched.order.parcels) < len(order.parcels)
     what = "Last day by law to tell the shop" if deadline.ground is Ground.LAW else "Last day to return"
     last_day = [Event(day=deadline.day, what=what)] if deadline.day else []
@@ -148,6 +150,7 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
         basis=basis_of(deadline, inputs),
         date_sum=date_sum_of(deadline, today),
         caveats=(
+            *verification_notes(order, doubted_day, today),
             *caveats_of(deadline, inputs),
             *parcel_notes(parcel, other_parcels, today),
             *progress_notes(order, progress, refund),
@@ -168,9 +171,10 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
         unclear_mail=progress.unclear_mail,
         mails=order.mails,
         timeline=tuple(sorted([*timeline_of(order, decisions), *last_day], key=lambda event: event.day)),
-        earlier_date=deadline.earlier_day,
+        earlier_date=earlier_day,
+        unverified=order.unverified,
         preorder=order.preorder and not order.has_shipped,
-        snoozed_until=_snoozed_until(latest(decisions, Action.SNOOZE), deadline, today),
+        snoozed_until=_snoozed_until(latest(decisions, Action.SNOOZE), (deadline.day, earlier_day), today),
         refund=refund,
     )
 
@@ -197,6 +201,14 @@ def _next_first(deadlines: list[tuple[Parcel, Deadline]], today: date) -> list[t
     return [by_day[day] for day in sorted(by_day, key=lambda day: (day != shown, day))]
 
 
+def _day_if_believed(inputs: DeadlineInputs, shown: Deadline) -> date | None:
+    """The last day by mail that was set aside, if that is earlier and still to come."""
+    if not (order := inputs.order.if_believed):
+        return None
+    days = (deadline_for(replace(inputs, order=order, parcel=parcel)).day for parcel in order.parcels)
+    return min((day for day in days if day and inputs.today <= day < (shown.day or date.max)), default=None)
+
+
 def _policy_link(deadline: Deadline, inputs: DeadlineInputs) -> str | None:
     """The catalog's link is the evidence for the catalog's date. Otherwise the mail's own goes first."""
     own, listed = inputs.order.policy_link, inputs.shop_policy.link if inputs.shop_policy else None
@@ -209,9 +221,9 @@ def _confidence(source: DeadlineSource | None) -> Literal["exact", "estimated", 
     return "estimated" if source else "unknown"
 
 
-def _snoozed_until(snooze: Decision | None, deadline: Deadline, today: date) -> date | None:
+def _snoozed_until(snooze: Decision | None, last_days: Iterable[date | None], today: date) -> date | None:
     if not snooze or not snooze.day:
         return None
-    eves = [day - timedelta(1) for day in (deadline.day, deadline.earlier_day) if day and day >= today]
+    eves = [day - timedelta(1) for day in last_days if day and day >= today]
     until = min([snooze.day, *eves])
     return until if until > today else None

@@ -16,12 +16,12 @@ from mailbot.orders.linking import (
     Source,
     by_time,
     connected,
-    link,
     surest_of_the_shop,
 )
 from mailbot.orders.parcels import parcels_of
 from mailbot.orders.refs import plain_id
 from mailbot.orders.returns.matching import are_alike
+from mailbot.orders.unverified import link_with_care, starts_a_card
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Fold:
 
 
 def fold(readings: Iterable[Reading], decisions: list[Decision]) -> Fold:
-    groups = link(readings)
+    groups = link_with_care(readings)
     added = [_added(d, d.purchase) for d in decisions if d.action is Action.ADD and d.purchase]
     merges: dict[str, list[int]] = defaultdict(list)
     for number, decision in enumerate(decisions):
@@ -67,8 +67,7 @@ def _merged(parts: list[Group | Order]) -> Order:
     groups = [part for part in parts if isinstance(part, Group)]
     orders = [part for part in parts if isinstance(part, Order)]
     if groups:
-        sources = sorted((source for group in groups for source in group.sources), key=by_time)
-        orders.insert(0, _joined(Group(sources, partial=all(group.partial for group in groups))))
+        orders.insert(0, _of_groups(groups))
     order = orders[0]
     for added in orders[1:]:
         update: dict[str, object] = {
@@ -82,6 +81,25 @@ def _merged(parts: list[Group | Order]) -> Order:
             update |= {"merchant_domain": added.merchant_domain, "merchant_name": added.merchant_name, "partial": False}
         order = order.model_copy(update=update)
     return order
+
+
+def _of_groups(groups: list[Group]) -> Order:
+    sources = sorted((source for group in groups for source in group.sources), key=by_time)
+    set_aside, partial = [source for group in groups for source in group.set_aside], all(g.partial for g in groups)
+    if any(starts_a_card(source) and not source.facts.is_unverified for source in sources):
+        # Also where the user has merged an unverified card into this one.
+        set_aside += [source for source in sources if source.facts.is_unverified]
+        sources = [source for source in sources if not source.facts.is_unverified]
+    order = _joined(Group(sources, partial))
+    if not set_aside:
+        return order
+    set_aside.sort(key=by_time)
+    update = {
+        "borrowed_refs": (*order.borrowed_refs, *dict.fromkeys(source.ref for source in set_aside)),
+        "set_aside": tuple(dict.fromkeys(source.mail for source in set_aside)),
+        "if_believed": _joined(Group(sorted(sources + set_aside, key=by_time), partial)),
+    }
+    return order.model_copy(update=update)
 
 
 def _joined(group: Group) -> Order:
@@ -126,6 +144,7 @@ def _joined(group: Group) -> Order:
         private_sellers=any(source.notice.private_sellers for source in keyed),
         reversals=tuple(Reversal(mail=s.mail, notice=s.notice) for s in keyed if s.facts.type in REVERSAL_MAIL),
         mails=tuple({source.mail.mail_id: source.mail for source in group.sources}.values()),
+        unverified=any(source.facts.is_unverified for source in keyed),
         by_model=any(source.notice.by_model for source in keyed),
     )
 

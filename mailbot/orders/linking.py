@@ -32,6 +32,7 @@ class LinkReason(StrEnum):
     MERGE_BY_RETURN = "MERGE_BY_RETURN"
     MERGE_AS_COPY = "MERGE_AS_COPY"
     HINT_ATTACH = "HINT_ATTACH"
+    SET_ASIDE = "SET_ASIDE"
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Group:
 
     sources: list[Source] = field(default_factory=list)
     partial: bool = False
+    set_aside: list[Source] = field(default_factory=list)  # unverified mail that names this order
 
     @property
     def shop(self) -> str:
@@ -73,9 +75,12 @@ class Group:
         return min(stated or [source.facts.sent_on for source in keyed])
 
 
-def link(readings: Iterable[Reading]) -> list[Group]:
-    """The same groups, in whatever order the readings come. Their notices must have refs."""
-    sources = sorted((source for reading in readings for source in _sources(reading)), key=by_time)
+def sources_of(readings: Iterable[Reading]) -> list[Source]:
+    """The same list, in whatever order the readings come. Their notices must have refs."""
+    return sorted((source for reading in readings for source in _sources(reading)), key=by_time)
+
+
+def link(sources: list[Source]) -> list[Group]:
     labels = {number for source in sources for number in source.notice.return_tracking_numbers}
     sources = [kept for source in sources if (kept := _without_return_labels(source, labels))]
 
@@ -256,7 +261,7 @@ def _attach_by_hint(clusters: list[list[Source]], groups: list[Group]) -> list[G
         news = [source for source in cluster if source.facts.type in PARCEL_MAIL]
         from_shop = next((source.facts for source in news if not source.facts.from_carrier), None)
         candidates = recent.before(from_shop.merchant_domain, from_shop.sent_on) if from_shop else []
-        if len(candidates) == 1:
+        if len(candidates) == 1 and not any(source.facts.is_unverified for source in cluster):
             candidates[0].sources += [replace(source, link=LinkReason.HINT_ATTACH, borrowed=True) for source in cluster]
         elif any(source.may_start_order and source.notice.tracking_numbers for source in news):
             started.append(_start(cluster, partial=bool(candidates) or not from_shop))
@@ -274,7 +279,8 @@ class _OrdersByShop:
             self.add(group)
 
     def add(self, group: Group) -> None:
-        insort(self._orders[group.shop], (group.purchase_date, group), key=lambda entry: entry[0])
+        if not any(source.facts.is_unverified for source in group.sources):  # it must not draw a hint away
+            insort(self._orders[group.shop], (group.purchase_date, group), key=lambda entry: entry[0])
 
     def before(self, shop: str, day: date) -> list[Group]:
         """Up to two: a hint only needs to tell one from several."""

@@ -8,9 +8,10 @@ from mailbot.domain.decision import Action, Decision
 from mailbot.domain.order import Order
 from mailbot.domain.reading import MailType
 from mailbot.orders.returns.progress import Progress
-from mailbot.wording import money
+from mailbot.wording import money, short_day
 
 EXPIRING_DAYS = 7
+_MOST_SET_ASIDE = 3
 
 _USER_EVENTS = {
     Action.RETURNING: "You began a return",
@@ -44,6 +45,16 @@ def progress_notes(order: Order, progress: Progress, refund: Refund) -> Iterator
         yield "A return was requested. The card stays open until the parcel is dropped off."
     if refund.other:
         yield f"{money(refund.other, order.currency)} came back apart from any return."
+
+
+def verification_notes(order: Order, earlier_day: date | None, today: date) -> Iterator[str]:
+    if order.unverified:
+        yield "Unverified: its mail failed your provider's sender check and may be forged. Its links are left out."
+    for mail in order.set_aside[:_MOST_SET_ASIDE]:
+        kind = "mail" if mail.type is MailType.OTHER else f"{mail.type} mail"
+        yield f"A {kind} of {short_day(mail.sent_on, today)} failed your provider's sender check, and was set aside."
+    if earlier_day:
+        yield f"If that mail is genuine, the last day is {short_day(earlier_day, today)}."
 
 
 def timeline_of(order: Order, decisions: list[Decision]) -> list[Event]:

@@ -154,7 +154,7 @@ def test_the_years_totals_count_what_went_back_and_what_came(house, code):
 def test_csv_has_each_items_state_and_the_refund_last(house, code):
     house.do(f"returned {code} pants\nrefunded {code} $45")
     heading, row = cards_csv([house.card(code)]).splitlines()
-    assert heading.endswith(",items,refund_expected,refund_received,refund_status")
-    *_, items, expected, received, status = row.split(",")
+    assert ",items,refund_expected,refund_received,refund_status," in heading
+    *_, items, expected, received, status, _ = row.split(",")
     assert items.endswith("Linen shirt (Blue / L); Wide pants (32) [refunded]")
     assert (Decimal(expected), Decimal(received), status) == (70, 45, "short")

@@ -31,6 +31,7 @@ class CommandContext:
     account: Account
     today: date
     dates: Dates
+    about: Card | None = None  # the one order of the mail that is being answered
     _cards: list[Card] | None = None  # until the next decision
 
     def cards(self) -> list[Card]:

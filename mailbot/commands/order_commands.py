@@ -37,7 +37,11 @@ def deadline(context: CommandContext, text: str) -> Result:
     text, day = context.split_date(text, Leaning.FROM_TODAY)
     if not day:
         raise UsageError(Verb.DEADLINE)
-    changed = context.decide(Action.DEADLINE, context.several(text), day=day)
+    cards = context.several(text)
+    for card in (card for card in cards if day < card.purchase_date):
+        bought = full_day(card.purchase_date, context.today)
+        raise MailbotError(f"{card.code} was only bought on {bought}. Name a later day, with its year if need be.")
+    changed = context.decide(Action.DEADLINE, cards, day=day)
     remark = ", which has passed" if day < context.today else ""
     return changed_result(f"The last day is now {full_day(day, context.today)}{remark}.", changed)
 

@@ -1,10 +1,12 @@
-"""Typed text to commands. A line must open with its verb, so nothing is ever guessed from the middle of a sentence."""
+"""Typed text to commands, which open with their verb. Other lines are left for `plain`."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from mailbot.commands.plain.clauses import clauses_of
+from mailbot.commands.plain.phrases import idle_words, phrase, table
 from mailbot.commands.verbs import ONLY_ANSWERING, SPELLINGS, USAGE, WITH_FREE_TEXT, WITHOUT_ARGUMENT, Verb
 from mailbot.errors import MailbotError
 from mailbot.views.links import BOT_NAME
@@ -14,6 +16,9 @@ MAX_CHARACTERS = 20_000
 MAX_LINE = 2_000
 MAX_COMMANDS = 50
 MAX_PAGE = 100_000  # characters of a pasted policy, which the other limits do not count
+_LONGEST_SMALL_TALK = 120  # characters
+_MOST_OTHER_WORDS = 3  # beside the thanks
+_LONGEST_NAME = 10  # words
 
 QUOTES = "\"'“”„‘’«»`"
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff\ufffc"))
@@ -68,6 +73,8 @@ class Unclear:
     line: str
     reason: str
     suggestion: str | None = None
+    is_understood: bool = False  # as a denial or a doubt, which calls for no change
+    may_be_plain: bool = False  # it is no command, but may say one in plain words
 
 
 def parse(text: str) -> list[Command | Unclear]:
@@ -114,11 +121,46 @@ def _typed_commands(text: str) -> list[Command | Unclear]:
             is_signed_off = bool(parsed)
         elif commands := _commands_in(line):
             parsed += commands
-        elif not _SMALL_TALK.fullmatch(line) and (not is_signed_off or _nearest(line)):
+        elif parsed and _opens_a_signature(line):
+            is_signed_off = True
+        elif not _is_small_talk(line) and (not is_signed_off or (_nearest(line) and not _opens_a_signature(line))):
             parsed.append(_unclear(line))
     if len(parsed) > MAX_COMMANDS:
         raise TooMuchTextError(f"That is over {MAX_COMMANDS} commands, so nothing changed. Send them in smaller parts.")
     return parsed
+
+
+def only_greets(text: str) -> bool:
+    """Whether it is thanks or a greeting, perhaps signed, which needs no answer."""
+    lines = list(_lines(text[:MAX_CHARACTERS]))
+    is_kind = [_is_small_talk(line) or bool(_SIGN_OFF.fullmatch(_bare(line))) for line in lines]
+    rest = (line for line, kind in zip(lines, is_kind, strict=True) if not kind)
+    return bool(lines) and is_kind[0] and all(_opens_a_signature(line) and not _command(line) for line in rest)
+
+
+def _is_small_talk(line: str) -> bool:
+    if _SMALL_TALK.fullmatch(line):
+        return True
+    if len(line) > _LONGEST_SMALL_TALK or _QUESTION.search(line) or re.search(r"\d", line):
+        return False
+    words = re.findall(r"\w+", phrase("moods", "courtesy").sub("", line.casefold()))
+    is_kind = phrase("moods", "courtesy").search(line.casefold()) and "back" not in words
+    return bool(is_kind) and len(set(words) - idle_words()) <= _MOST_OTHER_WORDS and not _has_a_deed(line)
+
+
+def _opens_a_signature(line: str) -> bool:
+    """A provider's footer, an address, or a name with its firm."""
+    if re.search(table()["signatures"]["line"].replace("\n", ""), line, re.IGNORECASE):
+        return True
+    words = re.findall(r"[^\W\d_]+", line)
+    capitals = sum(word[0].isupper() for word in words)
+    return (
+        0 < len(words) <= _LONGEST_NAME and capitals * 3 >= len(words) * 2 and not (_nearest(line) or _has_a_deed(line))
+    )
+
+
+def _has_a_deed(line: str) -> bool:
+    return any(clause.deed for clause in clauses_of(line))
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -161,8 +203,12 @@ def _command(line: str) -> Command | None:
 
 def _unclear(line: str) -> Unclear:
     if _QUESTION.search(line) or _DOUBT.search(line):
-        return Unclear(line, "This reads as a question or a denial, so nothing changed.", Verb.LIST.value)
-    return Unclear(line, "I did not understand this, so nothing changed.", _nearest(line) or Verb.HELP.value)
+        return Unclear(
+            line, "This reads as a question or a denial, so nothing changed.", Verb.LIST.value, may_be_plain=True
+        )
+    return Unclear(
+        line, "I did not understand this, so nothing changed.", _nearest(line) or Verb.HELP.value, may_be_plain=True
+    )
 
 
 def _nearest(line: str) -> str | None:

@@ -12,11 +12,13 @@ _MOST_HTML = 1_000_000  # characters; what was typed comes first
 _MOST_TAGS = 5_000  # building a tree takes quadratic time when they are all nested
 _LONGEST_ATTRIBUTION = 400
 _WRAPPED_AT = 60
+_COLONS = (":", "：")
 
 _QUOTE_BEGINS = re.compile(
     r"[>|]|--$|-{2,} ?\w.{0,60}-{2,}$|[-_]{5,}$"
     r"|\*?(?:From|Von|De|Da|Van) ?:"
     rf"|\*?(?-i:{BOT_NAME})\*?(?:$| ?[^\w\s,:]| key )"
+    rf"|[^:：]{{2,12}}[:：]\*? ?\"?(?-i:{BOT_NAME})\b"  # "From:", in any language
     r"|Begin forwarded message",
     re.IGNORECASE,
 )
@@ -27,7 +29,8 @@ _APP_SIGNATURE = re.compile(
     r"(?:sent (?:from|with|via|using)|get outlook|von meinem|gesendet (?:von|mit)|diese nachricht wurde von"
     r"|envoyé (?:de|depuis|à partir|avec)|obtenir outlook|télécharger outlook|enviado (?:desde|con)|obtener outlook"
     r"|inviato (?:da|dal|con)|ottieni outlook|scarica outlook|verstuurd (?:vanaf|met)|verzonden (?:vanaf|vanuit|met)"
-    r"|outlook (?:für|voor|for))\b",
+    r"|outlook (?:für|voor|for)|skickat från|hämta outlook|sendt fra|wysłane z|enviado do)\b"
+    r"|.{0,30}(?:から送信|を入手)$",
     re.IGNORECASE,
 )
 
@@ -45,8 +48,15 @@ def typed_text(plain: str, html: str, *, sender_name: str = "", is_flowed: bool 
         plain = re.sub(rf"(?m)^([^>\r\n].{{{_WRAPPED_AT},}} )\r?\n(?=[^>\r\n])", r"\1", plain)
     from_plain, from_html = _above_quote(plain), _above_quote(_html_above_quote(html, _ANY_QUOTES))
     # Apps wrap long lines in the plain part only, so the HTML part knows where the owner ended a line.
-    typed = _above_name(from_html if from_plain.split() in ([], from_html.split()) else from_plain, sender_name)
+    is_the_same = from_plain.split() in ([], from_html.split()) or _runs_together(from_plain, from_html)
+    typed = _above_name(from_html if is_the_same else from_plain, sender_name)
     return _with_whole_page(plain, html) or typed if has_paste(typed) else typed
+
+
+def _runs_together(plain: str, html: str) -> bool:
+    """Samsung Email leaves the line breaks out of its plain part."""
+    words = html.split()
+    return bool(words) and "".join(plain.split()).startswith("".join(words)) and plain.split()[: len(words)] != words
 
 
 def _with_whole_page(plain: str, html: str) -> str | None:
@@ -84,10 +94,10 @@ def _above_quote(text: str) -> str:
 def _is_attribution(lines: list[str]) -> bool:
     """Whether "On …, Sam wrote:" starts at the first line. It may wrap, and be in any language."""
     first = lines[0][:_LONGEST_ATTRIBUTION]
-    if first.endswith(":") and (_WROTE.search(first) or "@" in first):
+    if first.endswith(_COLONS) and (_WROTE.search(first) or "@" in first):
         return True
     is_dated = _DATED_OPENING.match(first) or _YEAR_AND_TIME.match(first)
-    return bool(is_dated) and any(line.endswith(":") for line in lines)
+    return bool(is_dated) and any(line.endswith(_COLONS) for line in lines)
 
 
 def _html_above_quote(html: str, quotes: str) -> str:

@@ -11,16 +11,18 @@ from fast_mail_parser import ParseError, PyMail, parse_email
 
 from mailbot.accounts.account import Account
 from mailbot.commands.answer import Answer, Display
+from mailbot.commands.parsing import only_greets
 from mailbot.commands.quoting import typed_text
 from mailbot.commands.rendering import answer_bodies
 from mailbot.commands.run import run_commands
 from mailbot.digest.contents import warning_topic
+from mailbot.store.announcements import Announcements
 from mailbot.store.outbox import ID_HEADER, OutgoingKind
 from mailbot.store.replies import Replies, ReplyOutcome
 from mailbot.views.calendar import calendar_of, firm_day
 from mailbot.views.card import days_to_close
 from mailbot.views.links import BOT_NAME, GMAIL_DOMAINS
-from mailbot.views.outgoing import Draft, queue
+from mailbot.views.outgoing import Draft, only_order, queue
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +83,7 @@ def handle_own_mail(account: Account, raw: bytes, *, in_sent: bool, now: datetim
     )
     reply_id, replies = _reply_id(mail, text), Replies(account.database, account.id)
     with account.transaction():
-        if (fate := replies.outcome_of(reply_id)) in (ReplyOutcome.OBEYED, ReplyOutcome.FRUITLESS):
+        if (fate := replies.outcome_of(reply_id)) not in (None, ReplyOutcome.STRAY):
             return Handling.COMMAND
         if in_sent:
             _obey(account, mail, text, reply_id, now)
@@ -92,7 +94,11 @@ def handle_own_mail(account: Account, raw: bytes, *, in_sent: bool, now: datetim
 
 def _obey(account: Account, mail: PyMail, text: str, reply_id: str, now: datetime) -> None:
     replies = Replies(account.database, account.id)
-    answer = run_commands(account, text, account.today(now), written_on=account.today(_written_at(mail, now)))
+    if only_greets(text):
+        replies.record(reply_id, ReplyOutcome.THANKS, now)
+        return
+    written_on, about = account.today(_written_at(mail, now)), _order_answered(account, mail)
+    answer = run_commands(account, text, account.today(now), written_on=written_on, about=about)
     done = sum(result.done for result in answer.results)
     log.info("reply %s: carried out %d of %d lines", reply_id, done, len(answer.results))
     replies.record(reply_id, ReplyOutcome.OBEYED if done else ReplyOutcome.FRUITLESS, now)
@@ -104,6 +110,14 @@ def _obey(account: Account, mail: PyMail, text: str, reply_id: str, now: datetim
             OutgoingKind.ANSWER,
             now,
         )
+
+
+def _order_answered(account: Account, mail: PyMail) -> str | None:
+    """Where the provider has replaced our Message-ID, the first mail of a thread is still known by its reference."""
+    own = re.compile(rf"<(\w+)\.{re.escape(account.reply_token)}[.@]")
+    references = _header(mail, "References")
+    found = own.search(_header(mail, "In-Reply-To")) or (own.search(references) if references.count("<") <= 2 else None)
+    return Announcements(account.database, account.id).order_of(found[1]) if found else None
 
 
 def _name_in(address: str) -> str:
@@ -129,6 +143,7 @@ def _answer_draft(account: Account, mail: PyMail, answer: Answer, now: datetime,
         *answer_bodies(account, answer.results, today, is_last=is_last),
         topics=tuple(warning_topic(card, today) for card in cards if days_to_close(card, today) == 0),
         thread=(*earlier[:-_LONGEST_THREAD][:1], *earlier[-_LONGEST_THREAD:], *own_id),
+        about=only_order(cards),
         calendar=calendar_of(in_full) if any(map(firm_day, in_full)) else None,
     )
 

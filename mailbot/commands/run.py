@@ -14,6 +14,7 @@ from mailbot.commands.choosing import WhichItemError
 from mailbot.commands.context import CommandContext, UsageError
 from mailbot.commands.matching import NoCardError, SeveralCardsError
 from mailbot.commands.parsing import Command, TooMuchTextError, Unclear, parse
+from mailbot.commands.plain_meaning import meaning_of
 from mailbot.commands.policy_command import pasted_policy, policy
 from mailbot.commands.rendering import answer_text
 from mailbot.commands.typed_dates import Dates
@@ -26,6 +27,7 @@ from mailbot.wording import count
 
 _NO_COMMAND = "I found no command. Write one on a line of its own, above any quoted text."
 _MOST_CHOICES = 8
+_ALSO_PLAIN = set(Verb) - {Verb.NOTE, Verb.ADD, Verb.MERGE, Verb.UNIGNORE, Verb.DIGEST}
 _COMMAND_WORDS = {
     Action.RETURNING: "return",
     Action.RETURNED_PARTLY: "returned partly",
@@ -36,8 +38,13 @@ _COMMAND_WORDS = {
 }
 
 
-def run_commands(account: Account, text: str, today: date, *, written_on: date | None = None) -> Answer:
-    """A line is carried out whole or not at all. "Yesterday" and "friday" count from `written_on`."""
+def run_commands(
+    account: Account, text: str, today: date, *, written_on: date | None = None, about: str | None = None
+) -> Answer:
+    """A line is carried out whole or not at all. "Yesterday" and "friday" count from `written_on`.
+
+    `about` is the key of the order that a line means if it names none.
+    """
     context = CommandContext(account, today, Dates(written_on or today))
     try:
         lines = parse(text)
@@ -45,9 +52,24 @@ def run_commands(account: Account, text: str, today: date, *, written_on: date |
         results = [Result(str(error), done=False)]
     else:
         with account.transaction():
-            results = [replace(_run(context, line), line=line.line) for line in lines]
+            context.about = next(iter(context.named(about)), None) if about else None
+            results = [replace(result, line=line.line) for line in lines for result in _results(context, line)]
     results = results or [Result(_NO_COMMAND, done=False, suggestion=Verb.HELP.value)]
     return Answer(tuple(results), answer_text(account, results, today))
+
+
+def _results(context: CommandContext, line: Command | Unclear) -> list[Result]:
+    """A line that fails as a command is tried as plain words."""
+    result = _run(context, line)
+    may_be_plain = line.may_be_plain if isinstance(line, Unclear) else line.verb in _ALSO_PLAIN and line.page is None
+    if result.done or not may_be_plain:
+        return [result]
+    plain = [(said, _run(context, said)) for said in meaning_of(context, line.line)]
+    if any(each.done for _, each in plain):
+        # "I am keeping it, so it is not going back" needs no word on its second half.
+        return [each for said, each in plain if not (isinstance(said, Unclear) and said.is_understood)]
+    is_clearer = isinstance(line, Unclear) or any(isinstance(said, Unclear) and said.is_understood for said, _ in plain)
+    return [each for _, each in plain if is_clearer][:1] or [result]
 
 
 def _run(context: CommandContext, line: Command | Unclear) -> Result:

@@ -39,6 +39,7 @@ SPELLINGS = {verb.value: verb for verb in Verb} | {
     "dismiss": Verb.KEEP,
     "keeping": Verb.KEEP,
     "kept": Verb.KEEP,
+    **{f"{verb} a note {to}": Verb.NOTE for verb in ("add", "make") for to in ("to", "on", "for")},
     "why": Verb.SHOW,
     "unpause": Verb.RESUME,
 }

@@ -7,7 +7,7 @@ from mailbot.digest.subject import headline_of, subject_of
 from mailbot.domain.card import Card
 from mailbot.orders.totals import per_currency, sums_text
 from mailbot.views.check_in import UNKNOWN_WINDOW
-from mailbot.views.outgoing import Draft
+from mailbot.views.outgoing import Draft, only_order
 from mailbot.views.templates import render_html, render_text
 
 # Gmail clips at about 102 KB, counted with the transfer encoding.
@@ -39,7 +39,9 @@ def digest_draft(account: Account, digest: Digest, told: Told) -> Draft:
         if len(html.encode()) <= MOST_HTML_BYTES:
             break
     text = render_text("digest.txt", account, digest.today, full_cards=_FULL_CARDS[0], **values)
-    return Draft(subject, text, html, digest.topics)
+    leading = [*digest.expiring, *digest.owed, *digest.to_send, *digest.unclear, *digest.check_ins]
+    about = only_order(leading or [*digest.new, *digest.undated, *digest.others])
+    return Draft(subject, text, html, digest.topics, about=about)
 
 
 def _figures(digest: Digest) -> list[tuple[str, str]]:

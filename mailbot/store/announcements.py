@@ -9,6 +9,8 @@ from mailbot.store.database import Database
 from mailbot.store.outbox import outbox
 from mailbot.store.tables import account_id, metadata
 
+ABOUT = "about "  # the topic of a mail about one order, before its key
+
 
 def _goes_with_its_mail() -> ForeignKeyConstraint:
     return ForeignKeyConstraint(["account_id", "outgoing_id"], list(outbox.primary_key), ondelete="CASCADE")
@@ -43,6 +45,12 @@ class Announcements:
         query = select(announcements.c.topic, func.min(announcements.c.day)).filter_by(account_id=self._account_id)
         with self._database.reading() as connection:
             return {row[0]: row[1] for row in connection.execute(query.group_by("topic"))}
+
+    def order_of(self, outgoing_id: str) -> str | None:
+        query = select(announcements.c.topic).filter_by(account_id=self._account_id, outgoing_id=outgoing_id)
+        with self._database.reading() as connection:
+            topic: str | None = connection.scalar(query.where(announcements.c.topic.startswith(ABOUT)))
+        return topic and topic.removeprefix(ABOUT)
 
     def record(self, topics: Iterable[str], outgoing_id: str, day: date) -> None:
         common = {"account_id": self._account_id, "outgoing_id": outgoing_id, "day": day}

@@ -21,6 +21,7 @@ replies = Table(
 class ReplyOutcome(StrEnum):
     OBEYED = "obeyed"
     FRUITLESS = "fruitless"  # none of its lines could be carried out
+    THANKS = "thanks"
     STRAY = "stray"  # not found in Sent so far
 
 

@@ -1,6 +1,7 @@
 """The bot's mails as finished bytes, each with the reply token in the places that a reply carries back."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from email import policy
@@ -8,7 +9,8 @@ from email.message import EmailMessage
 from email.utils import format_datetime
 
 from mailbot.accounts.account import Account
-from mailbot.store.announcements import Announcements
+from mailbot.domain.card import Card
+from mailbot.store.announcements import ABOUT, Announcements
 from mailbot.store.outbox import ID_HEADER, Outbox, Outgoing, OutgoingKind
 from mailbot.views.links import BOT_NAME
 from mailbot.wording import one_line
@@ -27,6 +29,12 @@ class Draft:
     topics: tuple[str, ...] = ()  # what the owner knows once it has arrived
     thread: tuple[str, ...] = ()  # Message-IDs, ending with the mail that it answers
     calendar: bytes | None = None
+    about: str | None = None  # the key of its one order, which a bare "keep" then means
+
+
+def only_order(cards: Iterable[Card]) -> str | None:
+    keys = {card.order_key for card in cards}
+    return keys.pop() if len(keys) == 1 else None
 
 
 def queue(account: Account, draft: Draft, kind: OutgoingKind, now: datetime) -> str:
@@ -35,7 +43,8 @@ def queue(account: Account, draft: Draft, kind: OutgoingKind, now: datetime) -> 
     content = _message(account, draft, kind, outgoing_id, now).as_bytes(policy=_SENDING)
     with account.transaction():
         Outbox(account.database, account.id).add(Outgoing(outgoing_id, kind, content, account.revision.current(), now))
-        Announcements(account.database, account.id).record(draft.topics, outgoing_id, account.today(now))
+        topics = [*draft.topics, *([ABOUT + draft.about] if draft.about else [])]
+        Announcements(account.database, account.id).record(topics, outgoing_id, account.today(now))
     return outgoing_id
 
 

@@ -51,17 +51,13 @@ def test_understands_what_people_type_on_phones(house, shoes, jacket, typed):
     "typed",
     [
         "Not returned yet",
-        "have I returned {code}?",
-        "returned {code}?",
         "I haven’t returned {code}",
         "returned {code} not yet",
         "I will have returned {code} by Monday",
-        "I want to return {code}",
         "Returned {code}. Just kidding",
         "returned {code}, but not the jacket",
         "returned {code} tomorrow",
         "don't keep {code}",
-        "keep reminding me about the nike shoes",
         "returned it",
         "returned 567",
         "returned the nike jacket",
@@ -80,10 +76,7 @@ def test_doubtful_lines_change_nothing(house, shoes, jacket, typed):
 @pytest.mark.parametrize(
     ("typed", "suggestion"),
     [
-        ("retruned K7Q", "returned K7Q"),
-        ("Exchange K7Q.", "exchanged K7Q"),
-        ("K7Q returned", "returned K7Q"),
-        ("snoze K7Q 3 days", "snooze K7Q 3 days"),
+        ("snuze K7Q 3 days", "snooze K7Q 3 days"),
         ("lsit", "list"),
         ("the weather is fine", "help"),
     ],
@@ -92,8 +85,8 @@ def test_suggests_the_nearest_command(house, typed, suggestion):
     assert f'Did you mean "{suggestion}"?' in house.refused(typed)
 
 
-def test_a_command_with_a_remark_is_only_suggested(house, jacket):
-    assert f'Did you mean "keep {jacket}"?' in house.refused("keep 48213, it fits")
+def test_a_command_with_words_that_fit_nothing_is_only_suggested(house, jacket):
+    assert f'Did you mean "keep {jacket}"?' in house.refused("keep 48213 blorp")
 
 
 @pytest.mark.parametrize(("shop", "typed"), [("H&M", "h&m"), ("Levi’s", "levis"), ("Décathlon", "DECATHLON")])

@@ -62,7 +62,7 @@ def test_only_the_named_items_are_returned(house, code, typed, expected):
 
 @pytest.mark.parametrize(
     "typed",
-    ["the h&m shirt", "{} blue", "{} item 4", "{} size XL", "one of the shirts", "{} not the pants", "3 shirts"],
+    ["the h&m shirt", "{} blue", "{} item 4", "{} size XL", "one of the shirts", "{} not the hat", "3 shirts"],
 )
 def test_doubt_changes_nothing_and_lists_the_choices(house, code, typed):
     answer = house.refused(f"returned {typed.format(code)}")

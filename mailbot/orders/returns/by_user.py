@@ -48,7 +48,10 @@ def _units_meant(history: History, decision: Decision) -> list[Unit]:
         def rank(unit: Unit) -> int:
             return order.index(unit.status) if unit.status in order else len(order)
 
-        return [unit for chosen in decision.items for unit in units_chosen(chosen, history.units, rank)]
+        rows = [units_chosen(chosen, history.units, rank) for chosen in decision.items]
+        if decision.action is Action.DISMISSED:  # "keep the mugs" means those that have not gone back
+            rows = [[unit for unit in row if unit.status is ItemStatus.OPEN] or row for row in rows]
+        return [unit for row in rows for unit in row]
     gone = [unit for unit in history.units if unit.has_gone_back and not unit.is_exchanged]
     if decision.action is Action.REFUNDED:
         units = gone if decision.in_part else [*gone, *history.open_units]

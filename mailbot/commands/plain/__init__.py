@@ -1,0 +1,1 @@
+"""The grammar of replies in plain words. It knows nothing of orders."""

@@ -22,7 +22,7 @@ _MATTERS = Tagger(
     )
 )
 _LETTER_OR_DIGIT = re.compile(r"\w")
-_DIGITS = re.compile(r"[0-9]+")
+_DIGIT = re.compile(r"[0-9]")
 _KEY_OR_QUANTITY = re.compile(r"\d{5}|\d{4}[ -]\d{4}|\d ?[x×]|[x×:] ?\d")
 
 
@@ -51,13 +51,13 @@ def _among_links(texts: list[str], whole: str) -> list[int]:
 
 def _that_may_matter(texts: list[str]) -> set[int]:
     """With their neighbours, so that each is read beside the same words as before."""
-    plain = [normalize(collapse(text if text.isascii() else visible(text))) for text in texts]
+    plain = [collapse(text).lower() if text.isascii() else normalize(collapse(visible(text))) for text in texts]
     joined, ends = "\n".join(plain), list(accumulate(len(text) + 1 for text in plain))
     reaches = [
         (bisect_right(ends, tag.start), _FACTS_OF_AN_ITEM if tag.cue is Cue.QUANTITY else 1)
         for tag in _MATTERS.find(joined)
     ]
-    with_digits = {bisect_right(ends, digit.start()) for digit in _DIGITS.finditer(joined)}
+    with_digits = {bisect_right(ends, digit.start()) for digit in _DIGIT.finditer(joined)}
     reaches += [(place, _FACTS_OF_AN_ITEM) for place in with_digits if _has_a_value(plain[place])]
     return {near for place, reach in reaches for near in range(place - reach, place + reach + 1)}
 

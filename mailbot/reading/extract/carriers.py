@@ -49,12 +49,14 @@ def numbers_in_link(url: str, *, is_about_tracking: bool) -> list[str]:
     """A button may be a picture, with no words. Then the address alone must show that it tracks a parcel."""
     found = []
     for address in (each.replace("%2C", ",") for each in addresses_in(url)):
-        is_carriers = _is_a_carriers(address)
         named = [number.upper() for numbers in _patterns()[2].findall(address) for number in numbers.split(",")]
+        tokens = _TOKEN.findall(address)
+        if not (named or tokens):
+            continue
+        is_carriers = _is_a_carriers(address)
         is_trusted = is_about_tracking or is_carriers
         found += [number for number in named if is_trusted or has_a_known_shape(number) or "tracking" in address]
         if not named and (is_about_tracking or (is_carriers and _TRACKING_PAGE.match(address))):
-            tokens = _TOKEN.findall(address)
             found += [token for token in tokens if has_a_known_shape(token)] or (tokens[:1] if is_carriers else [])
     return [number for number in found if 8 <= len(number) <= 35 and sum(map(str.isdigit, number)) >= 6]
 

@@ -35,11 +35,13 @@ _NUMBER = re.compile(
 _BEFORE = re.compile(
     rf"(?P<minus>[-–(]|(?<![^:] )(?<!^ )[-–] )?(?P<sign>(?<![a-z])(?:{_CURRENCY})|[$€£]) ?(?P<late_minus>-)?$"
 )
+_SIGNS_BEFORE = tuple(_CURRENCIES)  # a quick test, since most numbers follow none
 _CURRENCIES[":-"] = "kr"  # only after a sum that ends its cell
 _AFTER = re.compile(rf" ?({_CURRENCY}|(?<=\d\d):-(?=\t|$))(?![a-z])(?!\d)")
 _NAMED = re.compile(rf"\b({'|'.join(filter(str.isupper, _SIGNS))})\b|\bU\.?S\.? [Dd]ollars")
 # After a word, a dash with a space on each side only parts a label from its sum.
 _MINUS = re.compile(r"(?:^|[\s:])[-–]$|(?<![^:] )(?<!^ )[-–] $")
+_NO_DIGIT = re.compile(r"[^0-9]")
 _ENDS_A_CELL = re.compile(r"(?: [a-z])?(?:\t|$)")  # till receipts add a letter for the tax class
 
 
@@ -59,7 +61,11 @@ def find_money(passage: Passage) -> list[WrittenMoney]:
     for number in _NUMBER.finditer(normalized):
         start, end = number.span()
         floor = max(start - 8, found[-1].end if found else 0)
-        before, after = _BEFORE.search(normalized, floor, start), _AFTER.match(normalized, end)
+        follows_a_sign = normalized[floor:start].rstrip(" -\n").endswith(_SIGNS_BEFORE)
+        before = _BEFORE.search(normalized, floor, start) if follows_a_sign else None
+        after = _AFTER.match(normalized, end)
+        if not (before or after or number["cents"]):
+            continue
         signs = [_CURRENCIES[sign] for sign in (before and before["sign"], after and after[1], number["euro"]) if sign]
         cents = (number["cents"] or "").strip("-")
         if not signs and not (len(cents) == 2 and _ENDS_A_CELL.match(normalized, end)):
@@ -67,7 +73,7 @@ def find_money(passage: Passage) -> list[WrittenMoney]:
         negative = (
             bool(before["minus"] or before["late_minus"]) if before else bool(_MINUS.search(normalized[floor:start]))
         )
-        amount = Decimal(f"{re.sub(r'[^0-9]', '', number['whole']) or 0}.{cents.ljust(2, '0')}")
+        amount = Decimal(f"{_NO_DIGIT.sub('', number['whole']) or 0}.{cents.ljust(2, '0')}")
         currency = max(signs, key=len, default=None)
         found.append(
             WrittenMoney(before.start() if before else start, after.end() if after else end, amount, currency, negative)

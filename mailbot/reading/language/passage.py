@@ -79,10 +79,12 @@ class Passage:
         """Whether every word belongs to one of these phrases."""
         if self.cues.isdisjoint(cues):
             return False
-        tags = self.longest(*cues)
-        ends, starts = [0, *(tag.end for tag in tags)], [*(tag.start for tag in tags), len(self.text)]
-        between = "".join(self.normalized[end:start] for end, start in zip(ends, starts, strict=True))
-        return not any(map(str.isalpha, between))
+        end = 0
+        for tag in self.longest(*cues):
+            if tag.start > end and any(map(str.isalpha, self.normalized[end : tag.start])):
+                return False
+            end = tag.end
+        return not any(map(str.isalpha, self.normalized[end:]))
 
     def just_before(self, position: int, *cues: Cue, reach: int = 4) -> Tag | None:
         """The nearest tag that ends within `reach` characters before the position."""

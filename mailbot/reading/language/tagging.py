@@ -5,10 +5,10 @@ cost next to nothing.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress
 from typing import NamedTuple
 
 from mailbot.reading.language.cues import Cue
@@ -17,6 +17,7 @@ from mailbot.reading.language.phrases import Phrase
 from mailbot.reading.language.vocabulary import languages, phrases
 
 _WORD_OR_BREAK = re.compile(rf"({SPACED}{{1,40}}|[\n\t]|{UNSPACED})")
+_ASCII_WORD_OR_BREAK = re.compile(r"([a-zA-Z]{1,40}|[\n\t])")  # the same, without asking Unicode about each letter
 _REST_OF_AN_ID = re.compile(r"-?\d{3}")  # the "LL" of LL884120 is no "will"
 _SHORT_WORD = 4
 
@@ -46,12 +47,11 @@ class Tagger:
 
     def find(self, normalized: str) -> list[Tag]:
         tags = []
-        parts = _WORD_OR_BREAK.split(normalized)
+        parts = (_ASCII_WORD_OR_BREAK if normalized.isascii() else _WORD_OR_BREAK).split(normalized)
         words, offsets = parts[1::2], list(accumulate(map(len, parts)))
         present, padded = set(words), ["\n", *words, ""]
-        for place, starting in enumerate(map(self._look_up, words)):
-            if not starting:
-                continue
+        startings = list(map(self._look_up, words))
+        for place, starting in zip(compress(range(len(words)), startings), filter(None, startings), strict=True):
             for phrase in starting.by_next_word.get(padded[place + 2], starting.whatever_follows):
                 if phrase.must_lead and padded[place] not in "\n\t":
                     continue
@@ -103,10 +103,10 @@ def _common_in() -> dict[str, list[str]]:
 
 def _without_false_friends(tags: list[Tag], words: list[str], normalized: str) -> list[Tag]:
     """A short word counts only in the text's own language: "of" is Dutch for "or"."""
-    votes = list(chain.from_iterable(filter(None, map(_common_in().get, words))))
-    if not votes:
+    if all(tag.end - tag.start > _SHORT_WORD for tag in tags):
         return tags
-    counts = {code: votes.count(code) for code in set(votes)}
+    if not (counts := Counter(chain.from_iterable(filter(None, map(_common_in().get, words))))):
+        return tags
     most = max(counts.values())
     return [
         tag

@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from mailbot.reading.document.layout import Line
 from mailbot.reading.document.rows import Place
@@ -12,6 +14,7 @@ from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.dates import find_dates
 from mailbot.reading.language.money import WrittenMoney
 from mailbot.reading.language.passage import Passage
+from mailbot.reading.language.tagging import Tag
 from mailbot.reading.purchase.marks import COUNTED, Marks, Price, read_marks
 
 LONGEST_NAME = 250
@@ -53,7 +56,16 @@ class Part(Enum):
     END = auto()  # of any item: an address, a charge, a total
 
 
-@dataclass(eq=False)
+class _Role(NamedTuple):
+    """What a cell's own words say, whatever stands around it."""
+
+    part: Part
+    marks: Marks
+    number: int | None = None  # alone in the cell
+    label: Passage | None = None
+
+
+@dataclass(eq=False, slots=True)
 class Cell:
     text: Passage
     line: Line
@@ -90,7 +102,9 @@ def _cut(line: Line) -> list[Cell]:
     for number, text in enumerate([] if line.is_only_a_link else line.cells):
         end = start + len(text.text)
         sums = [
-            replace(m, start=max(m.start - start, 0), end=m.end - start) for m in line.money if start < m.end <= end
+            WrittenMoney(max(m.start - start, 0), m.end - start, m.amount, m.currency, m.negative)
+            for m in line.money
+            if start < m.end <= end
         ]
         cells.append(Cell(text, line, line.places[min(number, len(line.places) - 1)], sums))
         start = end + 1
@@ -122,28 +136,37 @@ def _without_phone_copies(cells: list[Cell]) -> list[Cell]:
 
 def _read(cell: Cell) -> None:
     text = cell.text
-    if count := _COUNT.fullmatch(text.text):
-        cell.part, cell.count = Part.MARK, int(count[1])
-        cell.marks.prices = [Price(money.amount) for money in cell.sums]
-    elif len(text.text) > 2 * LONGEST_NAME or _MASKED_CARD.search(text.normalized):
-        cell.part = Part.NOTE
-    elif text.starts_with(Cue.ADDRESS_HEADING) or (text.has_digit and _POSTCODE.search(text.text)):
-        cell.part = Part.END
-    elif text.is_only(Cue.FREE):
-        cell.part, cell.marks.prices = Part.MARK, [Price(Decimal("0.00"))]
+    cell.part, marks, cell.count, cell.label = _role(text.text, text.normalized, text.tags, tuple(cell.sums))
+    # Later steps change a cell's marks, so it needs its own.
+    cell.marks = Marks(marks.words, marks.quantity, [*marks.prices], [*marks.reductions], marks.detail)
+
+
+@lru_cache(maxsize=2048)  # labels, headings, counts and sizes come again in every mail
+def _role(written: str, normalized: str, tags: tuple[Tag, ...], sums: tuple[WrittenMoney, ...]) -> _Role:
+    text = Passage(written, normalized, tags)
+    if count := _COUNT.fullmatch(written):
+        return _Role(Part.MARK, Marks(prices=[Price(money.amount) for money in sums]), int(count[1]))
+    if len(written) > 2 * LONGEST_NAME or _MASKED_CARD.search(normalized):
+        return _Role(Part.NOTE, Marks())
+    if text.starts_with(Cue.ADDRESS_HEADING) or (text.has_digit and _POSTCODE.search(written)):
+        return _Role(Part.END, Marks())
+    if text.is_only(Cue.FREE):
+        return _Role(Part.MARK, Marks(prices=[Price(Decimal("0.00"))]))
+    named = _after_an_item_label(text)
+    if not named and not sums and text.starts_with(Cue.ITEMS_HEADING):
+        return _Role(Part.HEADING, Marks())
+    marks = read_marks(text.cut(named), [_moved(money, named) for money in sums])
+    if marks.words and sums and " " not in marks.words.text:
+        marks.words = Passage(marks.words.text)  # alone, the "Sale" of "Sale $9" is known for a note
+    if marks.words and can_be_a_name(marks.words):
+        part = Part.TEXT
     else:
-        named = _after_an_item_label(text)
-        if not named and not cell.sums and text.starts_with(Cue.ITEMS_HEADING):
-            cell.part = Part.HEADING
-            return
-        sums = [replace(money, start=money.start - named, end=money.end - named) for money in cell.sums]
-        cell.marks, cell.label = read_marks(text.cut(named), sums), text.cut(0, named) if named else None
-        if (words := cell.marks.words) and sums and " " not in words.text:
-            words = cell.marks.words = Passage(words.text)  # alone, the "Sale" of "Sale $9" is known for a note
-        if words and can_be_a_name(words):
-            cell.part = Part.TEXT
-        elif cell.is_marked:
-            cell.part = Part.MARK
+        part = Part.MARK if marks.quantity or marks.prices or marks.detail else Part.NOTE
+    return _Role(part, marks, label=text.cut(0, named) if named else None)
+
+
+def _moved(money: WrittenMoney, by: int) -> WrittenMoney:
+    return WrittenMoney(money.start - by, money.end - by, money.amount, money.currency, money.negative) if by else money
 
 
 def _after_an_item_label(text: Passage) -> int:

@@ -8,7 +8,7 @@ from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import searchable
 from mailbot.reading.language.phrases import Phrase
 from mailbot.reading.language.tagging import Tagger, find_tags
-from mailbot.reading.language.vocabulary import any_of
+from mailbot.reading.language.vocabulary import any_of, phrases
 from tests.shop_mail.shops import LANGUAGES
 
 
@@ -24,6 +24,35 @@ from tests.shop_mail.shops import LANGUAGES
 )
 def test_a_phrase_needs_only_words_that_every_match_has(source, words):
     assert Phrase(Cue.SHIPPED, "en", source).late_words == words
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("^order (shipped|sent)", {"order"}),
+        ("[has] [just] shipped today", {"has", "just", "shipped"}),
+        ("(your order|[the] parcel) left", {"your", "the", "parcel"}),
+        ("(now|[just]) sent", {"now", "just", "sent"}),
+        ("zurück* an", {"zuruck*", "zurueck*"}),
+    ],
+)
+def test_a_phrase_is_filed_under_each_word_that_can_start_it(source, words):
+    assert Phrase(Cue.SHIPPED, "en", source).first_words() == words
+
+
+def test_no_phrase_has_a_choice_outside_brackets():
+    """Its later ways would be filed under no word."""
+    for phrase in phrases():
+        outside, groups = phrase.source, 1
+        while groups:
+            outside, groups = re.subn(r"[(\[][^()\[\]]*[)\]]", "", outside)
+        assert "|" not in outside, phrase.source
+
+
+def test_ascii_text_is_tagged_like_any_other():
+    text = searchable("\n".join(way for ways in LANGUAGES["en"]["says"].values() for way in ways))
+    text = text.encode("ascii", "ignore").decode()
+    assert find_tags(text) == find_tags(f"{text}\n€") != []
 
 
 def test_a_tagger_for_some_cues_finds_the_same_of_those():

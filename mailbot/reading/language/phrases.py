@@ -62,9 +62,17 @@ class Phrase:
         return _late_words(iter(_TOKEN.findall(self.source)))
 
     def first_words(self) -> set[str]:
-        if self.source.isalpha() and self.is_one_word:
-            return _spellings(self.source)
-        return {words[0] for words in _openings(iter(_TOKEN.findall(self.source)), 1)}
+        """Asked of every phrase at start-up, so it reads no further than it must."""
+        found: set[str] = set()
+        tokens = (token[0] for token in _TOKEN.finditer(self.source) if token[0] != "^")
+        for token in tokens:
+            if token not in "([":
+                return found | _spellings(token)
+            ways = _openings(tokens, 1)
+            found.update(*ways)
+            if token == "(" and () not in ways:
+                break
+        return found
 
     def second_words(self, first: str) -> set[str] | None:
         """The words that can follow the first. None if anything can."""

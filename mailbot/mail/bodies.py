@@ -5,6 +5,7 @@ from email.parser import BytesHeaderParser
 from typing import Any
 
 from mailbot.mail.mailbox import Mailbox
+from mailbot.mail.refusals import around_refusals
 
 WHOLE_UP_TO = 512_000  # bytes; a bigger mail is fetched part by part
 MOST_TEXT = 8_000_000  # bytes of one big mail
@@ -17,16 +18,26 @@ Structure = tuple[Any, ...]  # one part, as BODYSTRUCTURE describes it
 
 def download(
     mailbox: Mailbox, sizes: Mapping[int, int], needs_pdfs: Callable[[bytes], bool] | None = None
+) -> tuple[dict[int, bytes], list[int]]:
+    """The content of each mail that is given, and the UIDs refused. `needs_pdfs` judges a big mail by its text."""
+    return around_refusals(list(sizes), lambda some: _contents(mailbox, {uid: sizes[uid] for uid in some}, needs_pdfs))
+
+
+def _contents(
+    mailbox: Mailbox, sizes: Mapping[int, int], needs_pdfs: Callable[[bytes], bool] | None
 ) -> dict[int, bytes]:
-    """The content of each mail that is still there, by UID. `needs_pdfs` judges a big mail by its text."""
     answers = mailbox.fetch([uid for uid, size in sizes.items() if size <= WHOLE_UP_TO], ["BODY.PEEK[]"])
     contents = {uid: items[b"BODY[]"] for uid, items in answers.items() if items.get(b"BODY[]")}
     big = [uid for uid, size in sizes.items() if size > WHOLE_UP_TO]
-    for uid, items in mailbox.fetch(big, ["BODYSTRUCTURE"]).items():
-        if structure := items.get(b"BODYSTRUCTURE"):
-            contents[uid] = _TextParts(mailbox, uid).joined(structure)
-            if needs_pdfs and _count(structure) <= _MOST_PARTS and needs_pdfs(contents[uid]):
-                contents[uid] = _TextParts(mailbox, uid, with_pdfs=True).joined(structure)
+    structures, undescribed = around_refusals(big, lambda some: mailbox.fetch(some, ["BODYSTRUCTURE"]))
+    for uid in (*structures, *undescribed):
+        structure = structures.get(uid, {}).get(b"BODYSTRUCTURE")
+        if not structure or not _is_sound(structure) or _count(structure) > _MOST_PARTS:
+            contents[uid] = _TextParts(mailbox, uid).start()
+            continue
+        contents[uid] = _TextParts(mailbox, uid).joined(structure)
+        if needs_pdfs and needs_pdfs(contents[uid]):
+            contents[uid] = _TextParts(mailbox, uid, with_pdfs=True).joined(structure)
     return {uid: content for uid, content in contents.items() if content}
 
 
@@ -37,9 +48,12 @@ class _TextParts:
         self._mailbox, self._uid, self._with_pdfs = mailbox, uid, with_pdfs
         self._bytes_left = MOST_TEXT
 
+    def start(self) -> bytes:
+        """For a mail whose parts are too many or ill described. The reader's limits judge it."""
+        return self._section()
+
     def joined(self, structure: Structure) -> bytes:
-        """Of a mail with too many parts the start is taken as it is, and the reader's limits judge it."""
-        return self._section() if _count(structure) > _MOST_PARTS else b"".join(self._message(structure, ()))
+        return b"".join(self._message(structure, ()))
 
     def _message(self, structure: Structure, path: tuple[int, ...]) -> Iterator[bytes]:
         header = self._section(*path, "HEADER")
@@ -80,6 +94,18 @@ class _TextParts:
         content = next((value for name, value in items.items() if name.startswith(b"BODY[")), None) or b""
         self._bytes_left -= len(content)
         return content
+
+
+def _is_sound(structure: object) -> bool:
+    """Gmail, for one, describes a multipart whose boundary never comes as a part with no children and no type."""
+    if not isinstance(structure, tuple) or len(structure) < 2 or () in structure[1:]:
+        return False
+    if isinstance(structure[0], list | tuple):
+        return not all(isinstance(item, tuple) for item in structure) and all(map(_is_sound, _children(structure)))
+    if not all(isinstance(item, bytes) for item in structure[:2]):
+        return False
+    inner = _attached_mail(structure)
+    return inner is None or _is_sound(inner)
 
 
 def _children(structure: Structure) -> list[Structure]:

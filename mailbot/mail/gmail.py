@@ -1,9 +1,11 @@
 """Gmail's dialect of IMAP: labels, message ids and the web's search."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
+from mailbot.mail.faults import RefusedError
 from mailbot.mail.folders import LABEL, Folder, Role, having
 from mailbot.mail.mailbox import Envelope, FolderState, Items, Mailbox, uid_set
 
@@ -14,6 +16,7 @@ _PURCHASE_CATEGORIES = ("category:purchases", "label:^smartlabel_receipt")  # th
 class Gmail(Mailbox):
     all_shows_forbidden = False
     _label_item = "X-GM-LABELS"
+    _label_search = ("X-GM-LABELS", LABEL)
     _envelope_items = (*Mailbox._envelope_items, "X-GM-MSGID", "X-GM-LABELS")
 
     def to_watch(self, folders: list[Folder]) -> list[Folder]:
@@ -36,27 +39,42 @@ class Gmail(Mailbox):
         )
 
     def mentioning(self, phrases: Sequence[str], uids: Collection[int]) -> set[int]:
-        return self._web_search([_any_of(phrases)], ["UID", uid_set(uids)]) if uids else set()
+        return self._web_search(_any_of(phrases), ["UID", uid_set(uids)]) if uids else set()
 
     def categorised(self, uids: Collection[int]) -> set[int]:
-        return self._web_search(_PURCHASE_CATEGORIES, ["UID", uid_set(uids)]) if uids else set()
+        return self._in_categories("", ["UID", uid_set(uids)]) if uids else set()
 
     def recognised_since(self, moment: datetime, phrases: Sequence[str]) -> set[int]:
-        queries = (*_PURCHASE_CATEGORIES, _any_of(phrases))
-        return self._web_search([f"{query} after:{moment.timestamp():.0f}" for query in queries], [])
+        after = f"after:{moment.timestamp():.0f}"
+        found = self._in_categories(after, [])
+        with suppress(RefusedError):  # a second look, which every scan takes again
+            found |= self._web_search(f"{_any_of(phrases)} {after}", [])
+        return found
 
     def set_label(self, uids: Sequence[int], *, on: bool) -> None:
         with self._talking() as client:
             (client.add_gmail_labels if on else client.remove_gmail_labels)(uids, [LABEL], silent=True)
 
-    def _web_search(self, queries: Sequence[str], scope: list[str]) -> set[int]:
+    def _in_categories(self, condition: str, scope: list[str]) -> set[int]:
+        """Neither query is documented for IMAP, so each may be refused."""
+        found, self.refuses_categories = set[int](), False
+        for category in _PURCHASE_CATEGORIES:
+            try:
+                found |= self._web_search(f"{category} {condition}".strip(), scope)
+            except RefusedError:
+                self.refuses_categories = True
+        return found
+
+    def _web_search(self, query: str, scope: list[str]) -> set[int]:
         # The space makes imapclient quote a query that has none of its own.
-        return {uid for query in queries for uid in self._search([*scope, "X-GM-RAW", f"{query} "])}
+        return self._search([*scope, "X-GM-RAW", f"{query} "])
 
     def _envelope(self, uid: int, items: Items) -> Envelope:
         plain, labels = super()._envelope(uid, items), _labels(items)
         is_discarded = plain.is_discarded or b"\\draft" in labels  # Gmail's drafts lack the flag
-        return replace(plain, key=str(items[b"X-GM-MSGID"]), is_discarded=is_discarded, is_sent=b"\\sent" in labels)
+        return replace(
+            plain, key=str(items.get(b"X-GM-MSGID", plain.key)), is_discarded=is_discarded, is_sent=b"\\sent" in labels
+        )
 
     def _takes_label(self, permanent_flags: set[bytes]) -> bool:
         return True

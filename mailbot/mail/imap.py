@@ -8,13 +8,38 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from imapclient import IMAPClient, SocketTimeout
-from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, IMAPClientReadOnlyError, LoginError
+from imapclient.exceptions import (
+    IMAPClientAbortError,
+    IMAPClientError,
+    IMAPClientReadOnlyError,
+    LoginError,
+    ProtocolError,
+)
 
 from mailbot.mail.faults import BusyError, LoginRefusedError, MailError, RefusedError, SetupError, connection_error
 from mailbot.mail.login import ANSWER_SECONDS, CONNECT_SECONDS, Login
 from mailbot.settings import Settings
 
-_BUSY = re.compile(r"\[(?:OVERQUOTA|THROTTLED|LIMIT|INUSE|UNAVAILABLE)]|too many|maximum number of conn", re.IGNORECASE)
+_BUSY = re.compile(
+    r"\[(?:OVERQUOTA|THROTTLED|LIMIT|INUSE)]|too many|maximum number of conn|is throttled|but not connected",
+    re.IGNORECASE,
+)
+_ATOM = re.compile(r"[\w.@+-]+", re.ASCII)
+# Gmail's refusals of a right password. They share one code, so only their words tell them apart.
+_GMAIL_ADVICE = {
+    "application-specific password": (
+        "Gmail takes only an app password: make one at https://myaccount.google.com/apppasswords, "
+        "then run `mailbot login`."
+    ),
+    "imap access is disabled": (
+        "IMAP is turned off for this account's domain: ask its Google Workspace administrator to allow IMAP access."
+    ),
+    "not enabled for imap": "IMAP is turned off for this account: ask its administrator to allow it.",
+    "via your web browser": (
+        "Google wants to see you first: sign in at https://mail.google.com in a browser, confirm any security alert, "
+        "then try again."
+    ),
+}
 
 # A search result is one line, and imaplib's own limit for a line is reached at 140,000 mails.
 imaplib._MAXLINE = 50_000_000  # type: ignore[attr-defined]
@@ -37,11 +62,21 @@ class Connection:
     @contextmanager
     def talking(self) -> Iterator[IMAPClient]:
         with self._explained():
+            self._client._imap.untagged_responses.pop("READ-ONLY", None)  # or imaplib fails every later command
             yield self._client
 
     def can(self, capability: str) -> bool:
         with self.talking() as client:
             return bool(client.has_capability(capability))
+
+    def idle(self) -> None:
+        """As imapclient's, which takes any news that comes before the server's go-ahead for a refusal."""
+        with self.talking() as client:
+            tag = client._idle_tag = client._imap._command("IDLE")
+            while client._imap._get_response() is not None:
+                client._imap._check_bye()
+                if answer := client._imap.tagged_commands[tag]:
+                    raise IMAPClientError(answer)
 
     def fileno(self) -> int:
         return int(self._client.socket().fileno())
@@ -72,13 +107,19 @@ class Connection:
         return client
 
     def _sign_in(self, secret: str) -> None:
+        is_ascii = (self._login.username + secret).isascii()
         with self.talking() as client:
             if self._login.is_oauth:
                 client.oauth2_login(self._login.username, secret)
-            elif client.has_capability("AUTH=PLAIN") or not (self._login.username + secret).isascii():
-                client.plain_login(self._login.username, secret)  # LOGIN can carry only ASCII
-            else:
+            elif self._suits_login(secret) or (is_ascii and not client.has_capability("AUTH=PLAIN")):
                 client.login(self._login.username, secret)
+            else:
+                client.plain_login(self._login.username, secret)
+
+    def _suits_login(self, secret: str) -> bool:
+        """LOGIN comes first, as iCloud offers PLAIN and then refuses it. imaplib does not quote the name."""
+        is_plain = bool(_ATOM.fullmatch(self._login.username)) and secret.isascii() and secret.isprintable()
+        return is_plain and not self.can("LOGINDISABLED")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -92,17 +133,17 @@ class Connection:
         lost = partial(connection_error, "IMAP", self._settings.imap_host, self._settings.imap_port)
         if not isinstance(error, IMAPClientError):
             return lost(error)
-        if _BUSY.search(str(error)):
+        words = "" if isinstance(error, ProtocolError) else str(error).lower()  # that one quotes what it cannot parse
+        # Yahoo also says "unavailable" of a single mail or folder, and for good.
+        is_down = "[unavailable]" in words and not words.startswith(("fetch", "uid", "search", "store", "select"))
+        if is_down or _BUSY.search(words):
             return BusyError(f"The {self._server} is busy or over its quota: wait, and close mail apps you can spare.")
         cause = error.__context__ if isinstance(error, LoginError) else error  # any failed login is a LoginError
         is_aborted = isinstance(cause, IMAPClientAbortError) and not isinstance(cause, IMAPClientReadOnlyError)
-        if is_aborted or "* BYE" in str(error):  # at the start of IDLE, imapclient takes a goodbye for a refusal
+        if is_aborted:
             return lost(error)
-        if "application-specific password" in str(error).lower():
-            return LoginRefusedError(
-                "Gmail takes only an app password: make one at https://myaccount.google.com/apppasswords, "
-                "then run `mailbot login`."
-            )
+        if advice := next((advice for sign, advice in _GMAIL_ADVICE.items() if sign in words), None):
+            return LoginRefusedError(advice)
         if isinstance(error, LoginError):
             return self._login.refusal(self._server)
         return RefusedError(f"The {self._server} refused a command: if this lasts, run `mailbot doctor`.")

@@ -8,13 +8,17 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any
 
+from imapclient.exceptions import IMAPClientReadOnlyError, ProtocolError
+
 from mailbot.mail.faults import RefusedError
 from mailbot.mail.folders import LABEL, Folder, Role, folders_from, having
 from mailbot.mail.imap import Connection
+from mailbot.mail.refusals import around_refusals
 
 KEYWORD = LABEL.replace(" ", "_").encode()
 MOST_HEADER_BYTES = 64_000  # of the fields that are asked for
 _NO_SENT_FOLDER = "There is no Sent folder, so replies are not obeyed: have your mail app save sent mail on the server."
+_YAHOO_SHOWS = 10_000  # mails of a folder, the newest
 _PHRASES_PER_SEARCH = 12  # servers limit how deep ORs may nest
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9 .&'-]")  # imapclient leaves some of IMAP's own signs unquoted
 
@@ -47,7 +51,9 @@ class Mailbox:
     """UIDs are those of the folder that was opened last."""
 
     all_shows_forbidden = True  # an All folder may also show what lies in Spam, Trash or Drafts
+    refuses_categories = False  # at the last search by category
     _label_item = "FLAGS"
+    _label_search = ("KEYWORD", KEYWORD.decode())
     _envelope_items: tuple[str, ...] = ("FLAGS", "INTERNALDATE", "RFC822.SIZE")
 
     def __init__(self, connection: Connection) -> None:
@@ -68,13 +74,23 @@ class Mailbox:
 
     def size_advice(self, folder: Folder, state: FolderState) -> str | None:
         """For a folder whose older mail the server may be hiding."""
-        return None
+        if state.size != _YAHOO_SHOWS:
+            return None
+        return (
+            f"A folder shows exactly {state.size:,} mails, and Yahoo and AOL hide all older ones from mail programs: "
+            "move older receipts to a folder of their own."
+        )
 
     def open(self, folder: str, *, to_label: bool = False) -> FolderState:
         with self._talking() as client:
-            state = client.select_folder(folder, readonly=not to_label)
+            try:
+                state = client.select_folder(folder, readonly=not to_label)
+            except IMAPClientReadOnlyError:
+                state = client.select_folder(folder, readonly=True)
             next_uid = state.get(b"UIDNEXT") or max(client.search("UID *"), default=0) + 1
-        takes_label = self._takes_label({flag.lower() for flag in state.get(b"PERMANENTFLAGS", [b"\\*"])})
+        takes_label = b"READ-ONLY" not in state and self._takes_label(
+            {flag.lower() for flag in state.get(b"PERMANENTFLAGS", [b"\\*"])}
+        )
         return FolderState(state[b"UIDVALIDITY"], next_uid, state[b"EXISTS"], takes_label)
 
     def uids(self, start: int, stop: int, since: date | None = None) -> list[int]:
@@ -83,11 +99,11 @@ class Mailbox:
             return []
         return sorted(self._search(["UID", f"{start}:{stop - 1}", *(["SINCE", since] if since else [])]))
 
-    def envelopes(self, uids: Sequence[int], header_names: Collection[str]) -> list[Envelope]:
-        """Here and below, mail that has gone meanwhile is left out."""
+    def envelopes(self, uids: Sequence[int], header_names: Collection[str]) -> tuple[list[Envelope], list[int]]:
+        """With the UIDs that the server refuses. Here and below, mail that has gone meanwhile is left out."""
         header = f"BODY.PEEK[HEADER.FIELDS ({' '.join(header_names)})]<0.{MOST_HEADER_BYTES}>"
-        answers = self.fetch(uids, [*self._envelope_items, header])
-        return [self._envelope(uid, items) for uid, items in answers.items() if items.get(b"RFC822.SIZE")]
+        answers, refused = around_refusals(uids, lambda some: self.fetch(some, [*self._envelope_items, header]))
+        return [self._envelope(uid, items) for uid, items in answers.items() if items.get(b"RFC822.SIZE")], refused
 
     def mentioning(self, phrases: Sequence[str], uids: Collection[int]) -> set[int]:
         """Those of the mails that have one of the phrases in their text. The server does the reading."""
@@ -113,13 +129,20 @@ class Mailbox:
         """Whether each mail has the bot's label."""
         return {uid: self._is_labelled(items) for uid, items in self.fetch(uids, [self._label_item]).items()}
 
+    def labelled(self) -> list[int]:
+        return sorted(self._search(list(self._label_search)))
+
     def set_label(self, uids: Sequence[int], *, on: bool) -> None:
         with self._talking() as client:
             (client.add_flags if on else client.remove_flags)(uids, [KEYWORD], silent=True)
 
     def fetch(self, uids: Sequence[int], items: Sequence[str]) -> dict[int, Items]:
         with self._talking() as client:
-            return dict(client.fetch(uids, items))
+            client._imap.untagged_responses.pop("FETCH", None)  # what came before a refusal is not this answer
+            try:
+                return dict(client.fetch(uids, items))
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+                raise ProtocolError from error  # imapclient cannot parse what the server says of some mail
 
     def _with_any(self, phrases: Sequence[str], uids: set[int]) -> set[int]:
         found: set[int] = set()

@@ -2,6 +2,7 @@
 
 import selectors
 import time
+from contextlib import suppress
 
 from mailbot.mail.faults import BusyError, RefusedError
 from mailbot.mail.imap import Connection
@@ -32,7 +33,7 @@ class Watch:
             self._folders = folders
             self._connect()
         elif is_due:
-            for connection in self._idling:
+            for connection in list(self._idling):
                 self._renew(connection)
         if is_due:
             self._renewed = time.monotonic()
@@ -64,18 +65,19 @@ class Watch:
             if not connection.can("IDLE"):
                 self.close()
                 return
-            try:
-                self._idle(connection)
-            except RefusedError:
-                del self._idling[connection]
-                connection.close()
+            self._idle(connection)
 
     def _renew(self, connection: Connection) -> None:
-        with connection.talking() as client:
+        with suppress(RefusedError), connection.talking() as client:
             client.idle_done()
         self._idle(connection)
 
     def _idle(self, connection: Connection) -> None:
-        with connection.talking() as client:
-            client.select_folder(self._idling[connection], readonly=True)  # also empties imaplib's store of old news
-            client.idle()
+        """A folder that the server will not watch is left to the timer."""
+        try:
+            with connection.talking() as client:
+                client.select_folder(self._idling[connection], readonly=True)  # also empties imaplib's store of news
+            connection.idle()
+        except RefusedError:
+            del self._idling[connection]
+            connection.close()

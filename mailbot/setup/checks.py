@@ -97,7 +97,7 @@ def _folders(mailbox: Mailbox, folders: list[Folder]) -> str:
 def _last_arrival(mailbox: Mailbox) -> datetime | None:
     """IMAP has no way to ask the time, but the server dates each mail by its own clock."""
     next_uid = mailbox.open("INBOX").next_uid
-    newest = mailbox.envelopes(mailbox.uids(max(next_uid - 20, 1), next_uid), ["Date"])
+    newest, _ = mailbox.envelopes(mailbox.uids(max(next_uid - 20, 1), next_uid), ["Date"])
     return max((envelope.received for envelope in newest), default=None)
 
 

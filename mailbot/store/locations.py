@@ -31,6 +31,7 @@ class Task(StrEnum):
     READ = "read"  # it may be about a purchase
     OBEY = "obey"  # the owner sent it to their own address
     NOTE = "note"  # it looks the same, but was not seen in Sent
+    SKIPPED = "skipped"  # the server refused what would decide that; with size 0, even its headers
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,17 @@ class Locations:
         rows = [{"account_id": self._account_id, **vars(location)} for location in seen]
         self._database.upsert(locations, rows, keep=("task", "mail_id"))
 
+    def replace(self, old: Iterable[Location], new: Iterable[Location]) -> None:
+        with self._database.transaction():
+            self.forget(old)
+            self.add(new)
+
+    def skipped(self) -> list[Location]:
+        return self._where(locations.c.task == Task.SKIPPED.value)
+
     def waiting(self) -> list[Location]:
         """Oldest first."""
-        found = self._where(locations.c.task.in_([task.value for task in Task]))
+        found = self._where(locations.c.task.in_([task.value for task in Task if task != Task.SKIPPED]))
         return sorted(found, key=lambda location: (location.received, location.uid))
 
     def labelled(self) -> list[Location]:

@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from mailbot.accounts.account import Account
+from mailbot.commands import replies
 from mailbot.mail.faults import RefusedError
 from mailbot.mail.mailbox import FolderState, Mailbox
 from mailbot.store.locations import Location, Locations
+
+HEADERS = (*replies.HEADERS, "Message-ID", "Date")  # also what a mail's key is made from
 
 Clock = Callable[[], datetime]
 Progress = Callable[[str, int, int], None]  # what is being done, to how many mails so far, of how many
@@ -28,6 +31,7 @@ class ScanContext:
     mailbox: Mailbox
     clock: Clock = real_time
     progress: Progress = unreported
+    retried_at: datetime | None = None  # when skipped mail was last asked for
     locations: Locations = field(init=False)
 
     def __post_init__(self) -> None:
@@ -43,7 +47,7 @@ class ScanContext:
         for folder, there in by_folder.items():
             try:
                 state = self.mailbox.open(folder, to_label=to_label)
-            except RefusedError:  # read-only, or deleted just now
+            except RefusedError:  # it may have been deleted just now
                 continue
             if state.uid_validity == there[0].uid_validity:
                 yield state, there
@@ -52,5 +56,7 @@ class ScanContext:
         """Shows the advice in `status` for as long as there is any."""
         if advice is None:
             self.account.health.clear(kind)
-        elif all(problem.message != advice for problem in self.account.health.problems()):
+        elif all(
+            (problem.message, problem.is_fault) != (advice, is_fault) for problem in self.account.health.problems()
+        ):
             self.account.health.report(kind, advice, self.clock(), is_fault=is_fault)

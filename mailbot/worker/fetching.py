@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import suppress
 
 from mailbot.commands.replies import Handling, handle_own_mail
 from mailbot.domain.message import Message
@@ -42,8 +43,8 @@ def fetch_waiting(context: ScanContext) -> int:
 
 def fetch_again(context: ScanContext, mail_id: str) -> Message | None:
     for _, there in context.open_each(context.locations.of_mails([mail_id])):
-        if contents := _contents(context, there[:1]):
-            return Message(contents[there[0].uid], there[0].received)
+        for mail in _download(context, there[:1]).values():
+            return mail
     return None
 
 
@@ -83,22 +84,17 @@ def _record(context: ScanContext, mails: dict[Location, Message]) -> None:
 
 
 def _download(context: ScanContext, batch: list[Location]) -> dict[Location, Message]:
-    """Forgets mail that has been deleted. If the server refuses the batch, finds out which mails it will give."""
-    try:
-        contents = _contents(context, batch)
-    except RefusedError:
-        if len(batch) == 1:
-            log.warning("account %d: the server will not give the mail of %s", context.account.id, batch[0].received)
-        singly = [_download(context, [location]) for location in batch] if len(batch) > 1 else []
-        contents = {location.uid: mail.content for found in singly for location, mail in found.items()}
-    missing = [location for location in batch if location.uid not in contents]
-    context.locations.forget(seen for seen in missing if not context.mailbox.uids(seen.uid, seen.uid + 1))
-    return {seen: Message(contents[seen.uid], seen.received) for seen in batch if seen.uid in contents}
-
-
-def _contents(context: ScanContext, batch: list[Location]) -> dict[int, bytes]:
+    """Forgets mail that has been deleted. What the server refuses keeps its task."""
     sizes, zone = {location.uid: location.size for location in batch}, context.account.settings.zone
-    return download(context.mailbox, sizes, lambda text: needs_pdfs(examine(text, zone, context.clock())))
+    contents, refused = download(context.mailbox, sizes, lambda text: needs_pdfs(examine(text, zone, context.clock())))
+    if refused:
+        log.warning("account %d: the server will not give %s", context.account.id, count(len(refused), "mail"))
+    if missing := [location for location in batch if location.uid not in contents]:
+        with suppress(RefusedError):
+            uids = [location.uid for location in missing]
+            still_there = set(context.mailbox.uids(min(uids), max(uids) + 1))
+            context.locations.forget(location for location in missing if location.uid not in still_there)
+    return {seen: Message(contents[seen.uid], seen.received) for seen in batch if seen.uid in contents}
 
 
 def _read_elsewhere(context: ScanContext, batch: list[Location]) -> dict[Location, str | None]:

@@ -4,10 +4,11 @@ import logging
 
 from mailbot.domain.card import Card
 from mailbot.mail.faults import RefusedError
+from mailbot.mail.folders import Role, having
 from mailbot.mail.mailbox import FolderState
 from mailbot.store.locations import Location
 from mailbot.wording import count
-from mailbot.worker.context import ScanContext
+from mailbot.worker.context import HEADERS, ScanContext
 
 log = logging.getLogger(__name__)
 
@@ -20,16 +21,24 @@ def move_labels(context: ScanContext, cards: list[Card]) -> None:
     wanted = {mail_id for card in cards if card.is_urgent for mail_id in card.source_email_ids}
     concerned = {*context.locations.of_mails(wanted), *(seen for seen in context.locations.labelled() if seen.mail_id)}
     if concerned:
+        gone: list[Location] = []
         worked = [
-            _converge(context, state, there[start : start + _BATCH], wanted)
+            _converge(context, state, there[start : start + _BATCH], wanted, gone)
             for state, there in context.open_each(concerned, to_label=True)
             for start in range(0, len(there), _BATCH)
         ]
         context.note("labels", None if any(worked) else _NO_LABELS)
+        if gone and _unlabel_discarded(context, {location.key for location in gone}):
+            context.locations.forget(gone)
 
 
-def _converge(context: ScanContext, state: FolderState, there: list[Location], wanted: set[str]) -> bool:
-    """Whether the folder takes the label. The store learns of a label before it is set, so a crash strands none."""
+def _converge(
+    context: ScanContext, state: FolderState, there: list[Location], wanted: set[str], gone: list[Location]
+) -> bool:
+    """Whether the folder takes the label. Mail that has left the folder is added to `gone`.
+
+    The store learns of a label before it is set, so a crash strands none.
+    """
     if not state.takes_label:
         return False
     to_have = [location for location in there if location.mail_id in wanted]
@@ -44,6 +53,21 @@ def _converge(context: ScanContext, state: FolderState, there: list[Location], w
                 log.info("account %d: label %s %s", context.account.id, change, count(len(uids), "mail"))
     except RefusedError:
         return False
-    context.locations.set_labelled(to_lose, False)
-    context.locations.forget(location for location in there if location.uid not in actual)
+    context.locations.set_labelled([location for location in to_lose if location.uid in actual], False)
+    gone += (location for location in there if location.uid not in actual)
     return True
+
+
+def _unlabel_discarded(context: ScanContext, keys: set[str]) -> bool:
+    """A mail takes its label along to Trash or Spam. Returns whether the server let the bot see to that."""
+    mailbox, is_done = context.mailbox, True
+    for folder in having(mailbox.folders(), Role.FORBIDDEN):
+        try:
+            if mailbox.open(folder.name, to_label=True).takes_label:
+                envelopes, refused = mailbox.envelopes(mailbox.labelled()[-_BATCH:], HEADERS)
+                is_done &= not refused
+                if uids := [envelope.uid for envelope in envelopes if envelope.key in keys]:
+                    mailbox.set_label(uids, on=False)
+        except RefusedError:
+            is_done = False
+    return is_done

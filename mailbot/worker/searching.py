@@ -1,12 +1,13 @@
 """Searching the folders for new mail, and noting what is worth a download. No body is fetched here."""
 
+import random
 import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
 from mailbot.commands import replies
 from mailbot.mail.faults import RefusedError
-from mailbot.mail.folders import Folder, Role, having, to_read
+from mailbot.mail.folders import Folder, Role, to_read
 from mailbot.mail.mailbox import Envelope, FolderState
 from mailbot.reading.prefilter import (
     may_be_from,
@@ -21,11 +22,13 @@ from mailbot.store.cursors import REWOUND, Cursor, Cursors
 from mailbot.store.locations import Location, Task
 from mailbot.store.outbox import ID_HEADER, Outbox
 from mailbot.wording import count
-from mailbot.worker.context import ScanContext
+from mailbot.worker.context import HEADERS, ScanContext
+from mailbot.worker.forbidden import drop_forbidden
 from mailbot.worker.retry import log_unexpected
+from mailbot.worker.skipped import note_skipped
 
-HEADERS = (*replies.HEADERS, "Message-ID", "Date")
 _BATCH = 500
+_RETRY_AFTER = timedelta(minutes=15)  # for skipped mail
 _LATE_PERIOD = timedelta(days=7)  # for which the server is asked again, as it may categorise or index a mail late
 _ANSWER_PERIOD = timedelta(days=30)  # after `ask`, for which the shop's answer is expected
 _OUTGOING_ID = re.compile(rf"^{ID_HEADER}:\s*([!-~]+)".encode(), re.IGNORECASE | re.MULTILINE)
@@ -37,21 +40,27 @@ def find_new_mail(context: ScanContext, folders: list[Folder]) -> None:
     for name in known.keys() - {folder.name for folder in readable}:
         context.locations.forget_folder(name)
         cursors.forget(name)
+    skipped = []
+    if not context.retried_at or abs(context.clock() - context.retried_at) >= _RETRY_AFTER:
+        skipped, context.retried_at = context.locations.skipped(), context.clock()
     for folder in readable:
         try:
             state = context.mailbox.open(folder.name)
+            search = _Search(context, folder, state)
+            search.run(known.get(folder.name))
+            search.retry(skipped)
         except RefusedError:
             if folder.role in (Role.ALL, Role.INBOX):
                 raise
             shut += 1
             continue
-        _Search(context, folder, state).run(known.get(folder.name))
         advice = advice or context.mailbox.size_advice(folder, state)
     if shut and not advice:
-        advice = f"The server would not open {count(shut, 'folder')}: move any receipts there to the Inbox."
+        advice = f"The server would not open or search {count(shut, 'folder')}: move any receipts there to the Inbox."
     context.note("folders", advice)
     if context.mailbox.all_shows_forbidden:
-        _drop_forbidden(context, folders)
+        drop_forbidden(context, folders)
+    note_skipped(context)
 
 
 class _Search:
@@ -69,13 +78,32 @@ class _Search:
         uids += self._mailbox.uids(max(cursor.next_uid, cursor.first_new_uid), self._state.next_uid)
         for start in range(0, len(uids), _BATCH):
             batch = uids[start : start + _BATCH]
-            self._visit.locations.add(location for location in self._prefilter(batch) if location.task)
+            found = [location for location in self._prefilter(batch) if location.task]
+            seen = self._visit.locations.known_uids(name, [each.uid for each in found if not each.size])
+            self._visit.locations.add(location for location in found if location.uid not in seen)
             self._cursors.advance(name, batch[-1] + 1)
             self._visit.progress("Searching", start + len(batch), len(uids))
         if cursor.next_uid < self._state.next_uid:
             self._cursors.advance(name, self._state.next_uid)
         if self._folder.role in (Role.ALL, Role.INBOX):
             self._add_indexed_late(cursor.since)
+
+    def retry(self, skipped: list[Location]) -> None:
+        """Asks for those of this folder again, for as long as that gets anywhere."""
+        place = self._folder.name, self._state.uid_validity
+        here = [location for location in skipped if (location.folder, location.uid_validity) == place]
+        random.shuffle(here)  # so that each gets its turn
+        for start in range(0, len(here), _BATCH):
+            batch = {location.uid: location for location in here[start : start + _BATCH]}
+            found = self._prefilter(sorted(batch))
+            unchanged = {each.uid for each in found if each.task == Task.SKIPPED and each.size == batch[each.uid].size}
+            self._visit.locations.replace(
+                [location for uid, location in batch.items() if uid not in unchanged],
+                [location for location in found if location.task and location.uid not in unchanged],
+            )
+            if len(unchanged) == len(batch):
+                return
+            self._visit.progress("Searching", start + len(batch), len(here))
 
     def _cursor(self, stored: Cursor | None) -> Cursor:
         """It starts anew when the folder is new or renumbered, on a rescan, and when the backfill is made longer."""
@@ -99,7 +127,7 @@ class _Search:
 
     def _prefilter(self, uids: Sequence[int]) -> list[Location]:
         """The headers decide what they can. For the rest, the server searches the text."""
-        envelopes = self._mailbox.envelopes(uids, HEADERS)
+        envelopes, refused = self._mailbox.envelopes(uids, HEADERS)
         tasks: dict[int, Task | None] = {}
         for envelope in envelopes:
             self._confirm_if_ours(envelope)
@@ -111,19 +139,26 @@ class _Search:
         unclear = {envelope.uid for envelope in envelopes} - tasks.keys()
         hits = self._mailbox.categorised(unclear)
         adverts = {each.uid for each in envelopes if each.uid in unclear and sounds_like_an_advert(each.header)}
-        hits |= self._mailbox.mentioning(search_words(), unclear - hits - adverts)
-        hits |= self._mailbox.mentioning(receipt_words(), adverts - hits)
         tasks |= dict.fromkeys(hits, Task.READ)
-        tasks |= dict.fromkeys(self._answers([each for each in envelopes if not tasks.get(each.uid)]), Task.READ)
-        return [self._location(envelope, tasks.get(envelope.uid)) for envelope in envelopes]
+        tasks |= self._by_text(search_words(), unclear - hits - adverts)
+        tasks |= self._by_text(receipt_words(), adverts - hits)
+        tasks |= self._answers([each for each in envelopes if tasks.get(each.uid) in (None, Task.SKIPPED)])
+        found = [self._location(envelope, tasks.get(envelope.uid)) for envelope in envelopes]
+        return found + [self._unseen(uid) for uid in refused]
 
-    def _answers(self, envelopes: list[Envelope]) -> set[int]:
+    def _by_text(self, phrases: Sequence[str], uids: set[int]) -> dict[int, Task]:
+        try:
+            return dict.fromkeys(self._mailbox.mentioning(phrases, uids), Task.READ)
+        except RefusedError:
+            return dict.fromkeys(uids, Task.SKIPPED)
+
+    def _answers(self, envelopes: list[Envelope]) -> dict[int, Task]:
         """Mail about returns from a shop that the user has asked, whatever its subject."""
         since = self._account.today(self._visit.clock()) - _ANSWER_PERIOD
         shops = self._account.shop_searches.asked_since(since)
         recent = (each for each in envelopes if not each.is_discarded and each.received.date() >= since)
         uids = {each.uid for each in recent if any(may_be_from(each.header, shop) for shop in shops)}
-        return self._mailbox.mentioning(return_words(), uids)
+        return self._by_text(return_words(), uids)
 
     def _task_by_headers(self, envelope: Envelope) -> dict[int, Task | None]:
         """Empty if they leave it open."""
@@ -149,16 +184,7 @@ class _Search:
         place = self._folder.name, envelope.uid, self._state.uid_validity
         return Location(*place, envelope.key, envelope.size, envelope.received, task, None, envelope.is_labelled)
 
-
-def _drop_forbidden(context: ScanContext, folders: list[Folder]) -> None:
-    """Forgets the waiting mail of an All folder that also lies in Spam, Trash or Drafts."""
-    views = {folder.name for folder in having(folders, Role.ALL)}
-    if not (waiting := [location for location in context.locations.waiting() if location.folder in views]):
-        return
-    since, forbidden = waiting[0].received.date() - timedelta(1), set[str]()
-    for folder in having(folders, Role.FORBIDDEN):
-        state = context.mailbox.open(folder.name)
-        uids = context.mailbox.uids(1, state.next_uid, since)
-        for start in range(0, len(uids), _BATCH):
-            forbidden |= {envelope.key for envelope in context.mailbox.envelopes(uids[start : start + _BATCH], HEADERS)}
-    context.locations.forget(location for location in waiting if location.key in forbidden)
+    def _unseen(self, uid: int) -> Location:
+        """A mail whose headers were refused. It is dated by that refusal."""
+        place = self._folder.name, uid, self._state.uid_validity
+        return Location(*place, "", 0, self._visit.clock(), Task.SKIPPED, None, is_labelled=False)

@@ -18,11 +18,12 @@ from mailbot.mail.folders import Folder, Role, having, to_read
 from mailbot.mail.mailbox import Envelope
 from mailbot.orders.coverage import lacks_window
 from mailbot.reading.prefilter import may_be_from, return_words, sender_words
-from mailbot.worker.context import ScanContext
-from mailbot.worker.searching import HEADERS
+from mailbot.wording import count
+from mailbot.worker.context import HEADERS, ScanContext
 
 log = logging.getLogger(__name__)
 
+_PROBLEM = "terms"
 _MAILS_PER_SHOP = 5
 _AGAIN_AFTER = timedelta(days=14)
 _AGAIN_AFTER_FAULT = timedelta(hours=1)
@@ -40,6 +41,7 @@ class _Hit:
 def search_shops(context: ScanContext, folders: list[Folder], cards: list[Card]) -> bool:
     """Returns whether it learned anything."""
     searches, due, has_learned = context.account.shop_searches, _due(context, cards), False
+    refused = 0
     for done, (domain, of_shop) in enumerate(due.items(), 1):
         since = min(card.purchase_date for card in of_shop) - _REACH
         try:
@@ -50,9 +52,23 @@ def search_shops(context: ScanContext, folders: list[Folder], cards: list[Card])
             searches.put_off(domain, context.clock() + _AGAIN_AFTER_FAULT)
             if not isinstance(error, RefusedError):
                 raise
+            refused += 1
             log.warning("account %d: the server refused the search for a shop's terms", context.account.id)
         context.progress("Looking for shops' terms", done, len(due))
+    _note(context, refused)
     return has_learned
+
+
+def _note(context: ScanContext, refused: int) -> None:
+    """The note stands until those shops are tried again."""
+    if refused:
+        context.account.health.clear(_PROBLEM)
+        context.note(
+            _PROBLEM, f"The server refused the search for the terms of {count(refused, 'shop')}: it is tried hourly."
+        )
+    for problem in context.account.health.problems():
+        if problem.kind == _PROBLEM and context.clock() - problem.since >= _AGAIN_AFTER_FAULT:
+            context.note(_PROBLEM, None)
 
 
 def _due(context: ScanContext, cards: list[Card]) -> dict[str, list[Card]]:
@@ -87,7 +103,10 @@ def _hits_in(context: ScanContext, folder: Folder, shop: Shop, since: date) -> I
             return
         raise
     uids = mailbox.mentioning(return_words(), mailbox.sent_by(sender_words(shop), since)[-_MOST_HEADERS:])
-    for envelope in mailbox.envelopes(sorted(uids), HEADERS):
+    envelopes, refused = mailbox.envelopes(sorted(uids), HEADERS)
+    if refused and not envelopes:
+        raise RefusedError
+    for envelope in envelopes:
         if may_be_from(envelope.header, shop):
             yield _Hit(folder.name, state.uid_validity, envelope)
 
@@ -97,6 +116,8 @@ def _read(context: ScanContext, hits: list[_Hit]) -> bool:
     for folder, uid_validity in {(hit.folder, hit.uid_validity) for hit in hits}:
         there = {hit.envelope.uid: hit.envelope for hit in hits if hit.folder == folder}
         if context.mailbox.open(folder).uid_validity == uid_validity:
-            contents = download(context.mailbox, {uid: envelope.size for uid, envelope in there.items()})
+            contents, refused = download(context.mailbox, {uid: each.size for uid, each in there.items()})
+            if refused and not contents:
+                raise RefusedError
             messages += (Message(content, there[uid].received) for uid, content in contents.items())
     return context.account.ingest.receive_terms(messages)

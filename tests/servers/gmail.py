@@ -87,6 +87,8 @@ class _WatchedSession(Session):
         if isinstance(line, bytes):
             self.server.bodies_fetched += bool(_BODY_ANSWER.match(line))
             self.server.bytes_fetched += len(line)
+        for pattern, replacement in self.server.rewrites:
+            line = re.sub(pattern, replacement, line.encode() if isinstance(line, str) else line)
         if not self.is_muted:
             super().send(line)
 
@@ -100,6 +102,7 @@ class Sandbox(MailServer):
         self.sessions, self.commands, self.faults = [], [], []
         self.bodies_fetched = self.bytes_fetched = 0
         self.is_throttled = False
+        self.rewrites = []  # patterns and replacements for what it says, as bytes
 
     def start_imap(self):
         self._server = ImapServer(self.certificate.server_context, lambda c: _WatchedSession(c, self), self.imap_port)
@@ -156,6 +159,9 @@ class Sandbox(MailServer):
         """Calls `action(session)` before commands that match, such as "IDLE", "LOGIN|AUTH" or BODY_FETCH."""
         self.faults.append(Fault(pattern, action, skip, times))
         return self.faults[-1]
+
+    def speak_plain_imap(self):
+        self.rewrites.append((rb" X-GM-EXT-1", b""))
 
     def drop_connections(self, goodbye=None):
         """`goodbye` is the text of a BYE to send first."""

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from mailbot.commands.run import run_commands
 from mailbot.mail.folders import LABEL
+from mailbot.sandbox.mailbox import TRASH
 from mailbot.worker.once import run_once
 from tests.servers import gmail
 from tests.worker.helpers import at_rest, chatter, eventually, expiring, order, problems, statuses
@@ -56,6 +57,25 @@ def test_the_label_comes_off_a_mail_that_was_moved_meanwhile(dovecot, connect):
     run_commands(account, "keep 48213", account.today())
     run_once(account)
     assert dovecot.labelled() == []
+
+
+def test_the_label_comes_off_a_mail_in_trash_but_not_off_one_labelled_by_hand(sandbox, connect):
+    ours, theirs = sandbox.deliver(expiring()), sandbox.deliver(chatter(1), LABEL)
+    run_once(account := connect(sandbox))
+    for mail in (ours, theirs):
+        sandbox.mailbox.relabel(mail, {LABEL, TRASH})
+    run_once(account)
+    assert (ours.labels, theirs.labels) == ({TRASH}, {LABEL, TRASH})
+
+
+def test_the_keyword_comes_off_a_mail_in_trash(dovecot, connect):
+    dovecot.deliver(raw := expiring())
+    run_once(account := connect(dovecot))
+    dovecot.delete(raw)
+    run_once(account)
+    with dovecot.imap() as client:
+        assert client.select_folder("Trash")[b"EXISTS"] == 1
+        assert client.search(["KEYWORD", "Return_soon"]) == []
 
 
 def test_a_server_that_refuses_the_label_gets_one_note_and_all_else_works(sandbox, connect):

@@ -84,9 +84,9 @@ def test_a_refused_search_stops_nothing_and_is_tried_again(sandbox, connect):
         sandbox.deliver(raw)
     fault = sandbox.before("UID SEARCH .*FROM", gmail.refuse("NO Not now"))
     run_once(account := connect(sandbox))
-    assert (fault.hits, sandbox.labelled(), problems(account)) == (1, ["Order #7001 confirmed"], {})
+    assert (fault.hits, sandbox.labelled(), list(problems(account))) == (1, ["Order #7001 confirmed"], ["terms"])
     run_once(account, days_ago(-0.1))
-    assert windows(account)["48213"] == 45
+    assert (windows(account)["48213"], problems(account)) == (45, {})
 
 
 @pytest.mark.parametrize("name", ['"A{5}"', '"B\\" OR ALL"', "=?utf-8?q?M=C3=BCller*?=", "=?utf-8?b?5bqX?="])

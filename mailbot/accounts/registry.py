@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from contextlib import suppress
 from typing import Any
 
 from pydantic import SecretStr, TypeAdapter
@@ -12,9 +13,9 @@ from mailbot.domain.order import FOLD_VERSION
 from mailbot.errors import MailbotError
 from mailbot.ingest.writer import Ingest
 from mailbot.settings import CONNECTION, CREDENTIALS, Settings
-from mailbot.store.database import Database
+from mailbot.store.database import Database, StorageError
 from mailbot.store.health import WorkerHealth
-from mailbot.store.secrets import WrongKeyError, seal, unseal
+from mailbot.store.secrets import WrongKeyError, has_empty_key, seal, unseal
 from mailbot.store.tables import accounts
 
 
@@ -22,6 +23,7 @@ class Accounts:
     def __init__(self, settings: Settings, database: Database | None = None) -> None:
         self.settings, self.database = settings, database or Database.open(settings)
         self.upgrade_orders()
+        self._seal_again()
 
     def upgrade_orders(self) -> None:
         """Folds again what another release folded. Like a migration, it is done once, as the data is opened."""
@@ -82,6 +84,15 @@ class Accounts:
         if self.database.is_sqlite:
             with self.database.engine.connect() as connection:  # old pages linger in the write-ahead log
                 connection.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))
+
+    def _seal_again(self) -> None:
+        """Puts logins that have an empty key under a real one. While the disk is full, they work as they are."""
+        for row in self._rows():
+            if (old := row.sealed_settings) and has_empty_key(old):
+                with suppress(OSError, StorageError):
+                    new = seal(unseal(old, self.settings), self.settings)
+                    with self.database.transaction() as connection:
+                        connection.execute(update(accounts).filter_by(sealed_settings=old).values(sealed_settings=new))
 
     def _rows(self) -> list[Row[*tuple[Any, ...]]]:
         with self.database.reading() as connection:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +15,8 @@ from mailbot.errors import MailbotError
 
 if TYPE_CHECKING:
     from mailbot.accounts.account import Account
+    from mailbot.settings import Settings
+    from mailbot.store.database import Database
 
 commands = typer.Typer()
 
@@ -41,18 +44,30 @@ def backup(
 @commands.command()
 def restore(file: Annotated[Path, typer.Argument(help="A file made by `mailbot backup`.")]) -> None:
     """Put the accounts in a backup back as they were. What they held until now is saved first."""
+    from mailbot.settings import load_settings
     from mailbot.store import backup as backups
+    from mailbot.store.database import database_file, database_url
+    from mailbot.store.locks import has_worker
 
     if not file.is_file():
         raise MailbotError(f"{file} does not exist: give a file made by `mailbot backup`.")
-    accounts = open_accounts()
-    with backups.opened_backup(file) as saved, _without_worker(accounts.all()):
-        accounts.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        names = (accounts.settings.home / _BEFORE_RESTORE.format(number) for number in count(1))
-        backups.back_up(accounts.database, before := next(name for name in names if not name.exists()))
-        with accounts.database.transaction():
-            backups.restore(accounts.database, saved)
-            accounts.upgrade_orders()
+    # Opening the database would create it, so that waits until nothing speaks against the restore.
+    settings = load_settings()
+    if (live := database_file(database_url(settings))) and has_worker(live):
+        raise MailbotError("The worker is running, so nothing was changed: stop it, then try again.")
+    with backups.opened_backup(file, partial(_try_out, settings)) as saved:
+        accounts = open_accounts()
+        with _without_worker(accounts.all()):
+            settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            names = (settings.home / _BEFORE_RESTORE.format(number) for number in count(1))
+            backups.back_up(accounts.database, before := next(name for name in names if not name.exists()))
+            try:
+                with accounts.database.transaction():
+                    backups.restore(accounts.database, saved)
+                    accounts.upgrade_orders()
+            except Exception:
+                before.unlink()
+                raise
     typer.echo(f"Restored {file}. To take that back, restore {before}.")
 
 
@@ -71,6 +86,22 @@ def forget(
         for copy in accounts.settings.home.glob(_BEFORE_RESTORE.format("*")):
             copy.unlink()
     typer.echo(f"Erased {name}. Backups that you made still hold it.")
+
+
+def _try_out(settings: "Settings", database: "Database") -> None:
+    """Reads every stored mail, decision and card, in an empty data folder so that the user's files play no part."""
+    from mailbot.accounts.registry import Accounts
+    from mailbot.domain.reading import Reading
+    from mailbot.store.tables import mails
+
+    with database.reading() as connection:
+        for row in connection.execute(mails.select()):
+            reading = Reading.model_validate_json(row.reading)
+            if (reading.mail_id, reading.outcome) != (row.mail_id, row.outcome):
+                raise ValueError("a reading disagrees with its row")
+    scratch = settings.model_copy(update={"home": Path(database.engine.url.database or "").parent})
+    for account in Accounts(scratch, database).all():
+        account.cards(account.today())
 
 
 @contextmanager

@@ -1,7 +1,12 @@
-"""Backups. One is a SQLite database of the same schema, whichever database it was taken from."""
+"""Backups. One is a SQLite database of the same schema, whichever database it was taken from.
+
+Two fields of SQLite's file header are the application's own. A backup has a CRC-32 of the rest of the file in
+`user_version`, and a mark in `application_id`. Those of release 0.1.0 have zeros in both.
+"""
 
 import shutil
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,44 +15,90 @@ from typing import Any
 from sqlalchemy import Connection, MetaData, Table, delete, insert, inspect, select, text, update
 
 from mailbot.errors import MailbotError
-from mailbot.store.database import Database, StorageError
+from mailbot.store.database import Database
+from mailbot.store.drafts import draft_of
 from mailbot.store.locations import locations
+from mailbot.store.tables import metadata
 
 # What has been sent, obeyed and spent stays true after a restore. Forgetting it would send and obey it again.
 _HISTORY = frozenset({"outbox", "digest_days", "announcements", "replies", "model_usage"})
 _ROWS_PER_INSERT = 1000
+_CHECKSUM, _APPLICATION, _HEADER_BYTES = slice(60, 64), slice(68, 72), 100
+_MARK = b"RtnW"
 
 
 def back_up(database: Database, file: Path) -> None:
     """Copies one consistent snapshot, without holding up a running worker. The file appears only when whole."""
-    with TemporaryDirectory(dir=file.parent) as folder:
-        draft = Path(folder, "backup.db")
+    with draft_of(file) as draft:
         with closing(Database.at(draft)) as copy, copy.transaction() as target, database.reading() as source:
             if not database.is_sqlite:
                 source.execute(text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"))
             for table in _tables(target):
                 for rows in source.execute(select(table)).mappings().partitions(_ROWS_PER_INSERT):
                     target.execute(insert(table), [dict(row) for row in rows])
-        draft.replace(file)
+        header = _stamped_header(draft)
+        with draft.open("r+b") as written:
+            written.write(header)
 
 
 @contextmanager
-def opened_backup(file: Path) -> Iterator[Database]:
-    """A scratch copy, migrated to today's schema, so the backup itself is never changed."""
-    refusal = MailbotError(f"{file} is not a Return Watch backup, or is damaged: give a file made by `mailbot backup`.")
+def opened_backup(file: Path, try_out: Callable[[Database], None]) -> Iterator[Database]:
+    """A scratch copy, migrated to today's schema, so the backup itself is never changed.
+
+    One without a checksum is restored to a scratch database first, for `try_out` to use.
+    """
+    refusal = MailbotError(
+        f"{file} is not a Return Watch backup, or is damaged, so nothing was changed: "
+        "give another file made by `mailbot backup`."
+    )
     with TemporaryDirectory() as folder:
         copy = Path(shutil.copyfile(file, Path(folder, "backup.db")))
+        with copy.open("rb") as content:
+            header = content.read(_HEADER_BYTES)
+        has_checksum = any(header[_CHECKSUM] + header[_APPLICATION])
+        if has_checksum and header != _stamped_header(copy):
+            raise refusal
         with closing(Database.at(copy, migrate=False)) as backup:
-            try:
-                with backup.reading() as connection:
-                    is_ours = inspect(connection).has_table("mails")
-                    is_whole = connection.scalar(text("PRAGMA quick_check")) == "ok"
-            except StorageError as error:
-                raise refusal from error
-            if not (is_ours and is_whole):
-                raise refusal
-            backup.migrate()
+            if has_checksum:
+                backup.migrate()
+            else:
+                with closing(Database.at(Path(folder, "trial.db"))) as trial:
+                    try:
+                        _restore_on_trial(trial, backup)
+                        try_out(trial)
+                    except Exception as error:  # a changed byte can break any step, in any way
+                        raise refusal from error
             yield backup
+
+
+def _stamped_header(file: Path) -> bytes:
+    with file.open("rb") as content:
+        header = bytearray(content.read(_HEADER_BYTES))
+        header[_CHECKSUM], header[_APPLICATION] = bytes(4), _MARK
+        checksum = zlib.crc32(header)
+        while block := content.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    header[_CHECKSUM] = checksum.to_bytes(4)
+    return bytes(header)
+
+
+def _restore_on_trial(trial: Database, backup: Database) -> None:
+    with backup.reading() as source:
+        is_whole = source.scalar(text("PRAGMA integrity_check")) == "ok"
+        if not (is_whole and inspect(source).has_table("mails")) or source.scalar(text("PRAGMA foreign_key_check")):
+            raise ValueError("its pages, indexes and rows disagree")
+    backup.migrate()
+    if _columns(backup) != _columns(trial):
+        raise ValueError("its tables are not ours")
+    restore(trial, backup)
+    with trial.reading() as connection:
+        for table in metadata.sorted_tables:
+            connection.execute(select(table)).all()  # every value has to convert to its type
+
+
+def _columns(database: Database) -> set[tuple[str, str, str]]:
+    with database.reading() as connection:
+        return {(table.name, each.name, repr(each.type)) for table in _tables(connection) for each in table.columns}
 
 
 def restore(database: Database, backup: Database) -> None:

@@ -3,10 +3,11 @@
 import sqlite3
 import threading
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
+from filelock import FileLock
 from sqlalchemy import (
     URL,
     ColumnElement,
@@ -26,11 +27,13 @@ from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, Program
 from mailbot.errors import MailbotError
 from mailbot.resources import MIGRATIONS
 from mailbot.settings import Settings
+from mailbot.store.drafts import draft_of
 
 DATABASE_FILE = "mailbot.db"
 BUSY_SECONDS = 4  # below the 5 s in which a worker has to stop
 # Without these, a PostgreSQL server that has vanished would hold up a query for hours.
 _TIMEOUTS = {"connect_timeout": 10, "keepalives_idle": 15, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
+_SMALLEST_FILE = 512  # one page
 _VALUES_PER_QUERY = 5000
 _MIGRATION_LOCK = 0x6D61696C  # any fixed number
 
@@ -48,7 +51,13 @@ class Database:
     @classmethod
     def open(cls, settings: Settings) -> Self:
         """Creates or upgrades it as needed."""
-        database = cls(_engine(database_url(settings)))
+        url = database_url(settings)
+        if file := database_file(url):
+            if not file.exists():
+                _create(file)
+            elif file.stat().st_size < _SMALLEST_FILE:  # SQLite would take it for a new one
+                raise StorageError(damage_advice(file, "empty, so what it held is lost"))
+        database = cls(_engine(url))
         database.migrate()
         return database
 
@@ -159,8 +168,19 @@ class Database:
             case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
                 return f"{place} is locked by another program: close that program and try again."
             case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-                return f"{place} is damaged: move it aside, then run `mailbot restore` with a backup, or log in again."
+                return damage_advice(self.engine.url.database)
         return f"{place} cannot be used ({cause}): check that the disk has room and the folder is writable."
+
+
+def damage_advice(file: Path | str | None, state: str = "damaged") -> str:
+    return (
+        f"The database {file} is {state}: stop the worker first, move the file aside with any -wal and -shm files "
+        "beside it, then run `mailbot restore` with a backup, or log in again."
+    )
+
+
+def database_file(url: URL) -> Path | None:
+    return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 
 
 def database_url(settings: Settings) -> URL:
@@ -178,16 +198,30 @@ def database_url(settings: Settings) -> URL:
     return url
 
 
+def _create(file: Path) -> None:
+    """It appears with its first page written, so an empty file is always one that lost its content."""
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(f"{file}.lock", mode=0o600):
+        if file.exists():
+            return
+        for suffix in ("-wal", "-shm"):  # of a database that was moved aside: SQLite would apply them to this one
+            Path(f"{file}{suffix}").unlink(missing_ok=True)
+        try:
+            with draft_of(file.resolve()) as draft, closing(sqlite3.connect(draft)) as connection:
+                connection.execute("PRAGMA journal_mode = WAL")
+                connection.execute("PRAGMA user_version = 0")  # a full disk fails this write, if not the one before
+        except sqlite3.Error as error:
+            raise StorageError(
+                f"The database {file} cannot be made ({error}): check that the disk has room."
+            ) from error
+
+
 def _engine(url: URL) -> Engine:
     if url.get_backend_name() != "sqlite":
         try:
             return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=_TIMEOUTS)
         except ImportError as error:
             raise MailbotError('PostgreSQL needs an extra: run pip install ".[postgres]" in the project.') from error
-    file = Path(url.database or "")
-    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not file.exists():
-        file.touch(mode=0o600)
     # With isolation_level None the driver begins nothing by itself, and `Database` says how to begin.
     engine = create_engine(url, hide_parameters=True, connect_args={"timeout": BUSY_SECONDS, "isolation_level": None})
 

@@ -1,5 +1,6 @@
 """Locks on an account that die with the process that holds them, so another can take over at once."""
 
+import glob
 import threading
 from enum import IntEnum
 from pathlib import Path
@@ -42,6 +43,18 @@ class AccountLock:
     def is_taken(self) -> bool:
         """Whether anyone holds it. Ask a lock that has not been acquired."""
         return self._lock.is_taken()
+
+
+def has_worker(database_file: Path) -> bool:
+    """Whether a worker runs on this SQLite file, even if the file has been moved away from under it."""
+    path = database_file.resolve()
+    for name in path.parent.glob(f"{glob.escape(path.name)}.*.{Purpose.WORK.name.lower()}.lock"):
+        try:
+            with FileLock(name, mode=0o600, blocking=False):
+                continue
+        except Timeout:
+            return True
+    return False
 
 
 class _FileLock:

@@ -1,4 +1,6 @@
 import json
+import random
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -6,10 +8,13 @@ import pytest
 from sqlalchemy import MetaData, func, select
 
 from mailbot.domain.decision import Decision
+from mailbot.errors import MailbotError
+from mailbot.store.backup import opened_backup
 from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import Outbox, Outgoing, OutgoingKind
 from tests.mails import noon
 from tests.orders.readings import day, ordered, window
+from tests.store.keep_release import RELEASES
 
 TODAY = day(10)
 
@@ -90,3 +95,66 @@ def test_a_newer_database_is_refused_untouched(mailbot, home):
     before = (home / "mailbot.db").read_bytes()
     assert "newer Return Watch" in mailbot("orders", code=1).stderr
     assert (home / "mailbot.db").read_bytes() == before
+
+
+def test_a_backup_with_any_byte_changed_added_or_lost_is_refused(account, mailbot, tmp_path):
+    shop(account, "1")
+    mailbot("backup", file := tmp_path / "saved.db")
+    whole = file.read_bytes()
+    places = [*range(100), whole.index(b"Lamp"), len(whole) - 1, *random.Random(1).sample(range(len(whole)), 30)]
+    changed = [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in places]
+    for content in [*changed, whole[:-1], whole[:-4096], whole + b"\n"]:
+        file.write_bytes(content)
+        with pytest.raises(MailbotError, match="damaged"), opened_backup(file, lambda _: None):
+            pass
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b'{"mail_id"', b'["mail_id"'),
+        (b'"action":"', b'"action":"\xff'),
+        (b'"made_on":"20', b'"made_on":"2x'),
+        (b"reader_version INTEGER", b"reader_versiom INTEGER"),
+        (b"America/", b"Amerika/"),
+        (b"SQLite format", b"SQLite formal"),
+    ],
+)
+def test_a_damaged_backup_of_the_first_release_is_refused_and_leaves_nothing(mailbot, tmp_path, home, old, new):
+    whole = (RELEASES / "0.1.0" / "backup.db").read_bytes()
+    (file := tmp_path / "saved.db").write_bytes(whole.replace(old, new))
+    assert "damaged" in mailbot("restore", file, code=1).stderr
+    assert not home.exists()
+
+
+@pytest.mark.parametrize("size", [0, 1, 5000])
+def test_a_database_that_was_cut_short_is_named_and_the_advice_works(account, mailbot, tmp_path, size):
+    cards, env = shop(account, "1"), {"MAILBOT_HOME": str(tmp_path / "other")}
+    mailbot("backup", file := tmp_path / "saved.db")
+    (database := tmp_path / "other" / "mailbot.db").parent.mkdir()
+    database.write_bytes(file.read_bytes()[:size])
+    for command in (["orders"], ["restore", file]):
+        assert "stop the worker first" in mailbot(*command, env=env, code=1).stderr
+    assert database.stat().st_size == size
+    database.rename(tmp_path / "aside.db")
+    mailbot("restore", file, env=env)
+    assert listed(mailbot, env=env) == cards
+
+
+def test_the_log_of_a_database_that_was_moved_aside_stays_out_of_the_new_one(account, mailbot, tmp_path, home):
+    shop(account, "1")
+    (other := tmp_path / "other").mkdir()
+    shutil.copy(home / "mailbot.db-wal", other)
+    assert listed(mailbot, env={"MAILBOT_HOME": str(other)}) == []
+
+
+def test_restore_refuses_while_a_worker_runs_on_a_database_that_was_moved_aside(account, mailbot, tmp_path, home):
+    mailbot("backup", file := tmp_path / "saved.db")
+    lock = AccountLock(account.database, account.id)
+    assert lock.acquire()
+    (home / "mailbot.db").rename(tmp_path / "aside.db")
+    before = set(home.iterdir())
+    assert "stop it" in mailbot("restore", file, code=1).stderr
+    assert set(home.iterdir()) == before
+    lock.release()

@@ -12,6 +12,7 @@ from mailbot.accounts.account import Account
 from mailbot.domain.order import FOLD_VERSION
 from mailbot.errors import MailbotError
 from mailbot.ingest.writer import Ingest
+from mailbot.mail.providers import hosts_for
 from mailbot.settings import CONNECTION, CREDENTIALS, Settings
 from mailbot.store.database import Database, StorageError
 from mailbot.store.health import WorkerHealth
@@ -124,7 +125,7 @@ class Accounts:
         except WrongKeyError as error:
             saved, login_error = {}, str(error)
         fields = Settings.model_fields
-        values = {name: fields[name].default for name in CONNECTION}
+        values = {name: fields[name].default for name in CONNECTION - {"imap_host", "smtp_host"}}
         values |= {
             name: TypeAdapter(fields[name].rebuild_annotation()).validate_python(value) for name, value in saved.items()
         }
@@ -135,6 +136,7 @@ class Accounts:
             values |= {
                 name: getattr(shared, name) for name in given | (CREDENTIALS if shared.has_credentials else set())
             }
+        values |= hosts_for(row.address or "", values)
         api_token = shared.api_token.get_secret_value() if is_meant and shared.api_token else row.api_token
         settings = shared.model_copy(update=values)
         return Account(row.account_id, row.address, settings, self.database, row.reply_token, api_token, login_error)

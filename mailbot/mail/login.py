@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import urljoin
 
 from mailbot.mail.faults import LoginRefusedError, MailError, SetupError
+from mailbot.mail.providers import MICROSOFT_ADVICE, is_microsoft
 from mailbot.settings import Settings
 
 if TYPE_CHECKING:
@@ -48,6 +49,8 @@ class Login:
     def refusal(self, server: str) -> LoginRefusedError:
         if self.is_oauth:
             return LoginRefusedError(f"The {server} refused the access token: run `mailbot login` again.")
+        if is_microsoft(self.settings.address or ""):
+            return LoginRefusedError(MICROSOFT_ADVICE)
         return LoginRefusedError(f"The {server} refused the password: run `mailbot login` with a new app password.")
 
     def _passwords(self) -> Iterator[str]:

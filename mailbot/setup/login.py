@@ -9,18 +9,14 @@ from pydantic import ValidationError
 
 from mailbot.accounts.registry import Accounts
 from mailbot.errors import MailbotError
+from mailbot.mail.providers import GMAIL, MICROSOFT_ADVICE, hosts_for, is_microsoft, provider_of
 from mailbot.settings import CONNECTION, CREDENTIALS, Settings, plain_address
-from mailbot.setup.providers import is_microsoft, known_servers
 
 _APP_PASSWORD_ADVICE = """\
 The two-minute way in is an app password. For Gmail:
   1. Turn on 2-Step Verification, if it is off.
   2. Make a password at https://myaccount.google.com/apppasswords and paste it below.
 If your account has no app passwords, use `mailbot login --oauth CLIENT.json`."""
-_MICROSOFT_ADVICE = (
-    "Outlook.com and Hotmail no longer take passwords from mail programs: forward your shop mail to a mailbox "
-    "that does, such as Gmail, and log in there, or save the mail as files and run `mailbot import`."
-)
 
 
 def ask_address(accounts: Accounts, given: str | None) -> str:
@@ -38,19 +34,23 @@ def login_settings(
 ) -> Settings:
     """Flags win over variables, those over the last login, and that over what the address tells."""
     if is_microsoft(address) and "imap_host" not in flags:
-        raise MailbotError(_MICROSOFT_ADVICE)
+        raise MailbotError(MICROSOFT_ADVICE)
     shared = accounts.settings
-    values = known_servers(address) | _last_login(accounts, address) | _from_variables(shared, address) | flags
+    last, given = _last_login(accounts, address), _from_variables(shared, address) | flags
+    if given.get("imap_host") not in (None, last.get("imap_host")):
+        last.pop("smtp_host", None)  # the mailbox has moved, and its new password is not for the old provider
+    values = last | given
     _validated(shared, address, values)  # before the user goes to any trouble
-    if "imap_host" not in values and not client_file and sys.stdin.isatty():
-        values = _ask_servers() | values
+    if "imap_host" not in values and not provider_of(address) and not client_file and sys.stdin.isatty():
+        values = _ask_servers(address) | values
+    values |= hosts_for(address, values)
     if client_file:
         from mailbot.setup.consent import ask_consent
 
         token_url = shared.oauth_token_url if "oauth_token_url" in shared.model_fields_set else None
         values |= ask_consent(client_file, address, token_url=token_url, use_browser=use_browser) | {"password": None}
     elif not (values.get("password") or values.get("oauth_refresh_token")):
-        values["password"] = _ask_password(is_gmail=values.get("imap_host") in (None, _default("imap_host")))
+        values["password"] = _ask_password(is_gmail=values["imap_host"] == GMAIL.imap_host)
     return _validated(shared, address, values)
 
 
@@ -81,9 +81,9 @@ def _validated(shared: Settings, address: str, values: dict[str, Any]) -> Settin
         raise MailbotError(f"--{flag} cannot be used as given: {advice}.") from error
 
 
-def _ask_servers() -> dict[str, Any]:
-    imap_host = _ask("IMAP server", "MAILBOT_IMAP_HOST", _default("imap_host"))
-    smtp_host = _ask("SMTP server", "MAILBOT_SMTP_HOST", imap_host.replace("imap", "smtp", 1))
+def _ask_servers(address: str) -> dict[str, Any]:
+    imap_host = _ask("IMAP server", "MAILBOT_IMAP_HOST", GMAIL.imap_host)
+    smtp_host = _ask("SMTP server", "MAILBOT_SMTP_HOST", hosts_for(address, {"imap_host": imap_host})["smtp_host"])
     return {"imap_host": imap_host, "smtp_host": smtp_host}
 
 

@@ -12,6 +12,16 @@ from mailbot.llm.questions import INSTRUCTIONS, ModelAnswer
 from mailbot.settings import Settings
 
 _SECONDS_FOR_A_DAILY_QUOTA = 3600.0
+_CANCELLED = 499  # Google gave up on the request, as its time ran out
+_NO_CREDIT = "The key's project has no credit left: add some, or check its billing, in Google AI Studio"
+# Faults that share their code with a bad key or a busy service, by words that tell them apart.
+_CAUSES = {
+    "location is not supported": "Gemini is not offered in this machine's region: run the bot elsewhere, or without it",
+    "not available in your country": "Gemini has no free tier in your country: turn on billing in Google AI Studio",
+    "minimum allowed deadline": "Gemini wants more time to answer: set MAILBOT_GEMINI_TIMEOUT to 10 or more",
+    "prepay": _NO_CREDIT,
+    "credits are depleted": _NO_CREDIT,
+}
 
 
 @dataclass(frozen=True)
@@ -58,6 +68,12 @@ def call(prompt: str, settings: Settings) -> ModelReply:
 def _refusal(error: errors.APIError, settings: Settings) -> CallError:
     details = str(error.details)
     delay = float(asked[1]) if (asked := re.search(r"retryDelay\W+(\d+(?:\.\d+)?)s", details)) else 0
+    if cause := next((cause for sign, cause in _CAUSES.items() if sign in details.lower()), None):
+        return CallError(cause, needs_user=True)
+    if error.code == HTTPStatus.PAYMENT_REQUIRED:
+        return CallError(_NO_CREDIT, needs_user=True)
+    if error.code == _CANCELLED:
+        return CallError("Gemini did not answer in time: if this lasts, raise MAILBOT_GEMINI_TIMEOUT", may_retry=True)
     if error.code == HTTPStatus.TOO_MANY_REQUESTS and "PerDay" in details:
         # A spent daily quota can name a delay of mere seconds.
         return CallError("Google's daily quota for the key is spent", delay=max(delay, _SECONDS_FOR_A_DAILY_QUOTA))

@@ -8,6 +8,22 @@ from mailbot.errors import MailbotError
 
 Protocol = Literal["IMAP", "SMTP"]
 
+# Gmail's refusals of a right password. They share one code, so only their words tell them apart.
+_GMAIL_ADVICE = {
+    "application-specific password": (
+        "Gmail takes only an app password: make one at https://myaccount.google.com/apppasswords, "
+        "then run `mailbot login`."
+    ),
+    "imap access is disabled": (
+        "IMAP is turned off for this account's domain: ask its Google Workspace administrator to allow IMAP access."
+    ),
+    "not enabled for imap": "IMAP is turned off for this account: ask its administrator to allow it.",
+    "web browser": (
+        "Google wants to see you first: sign in at https://mail.google.com in a browser, confirm any security alert, "
+        "then try again."
+    ),
+}
+
 
 class MailError(MailbotError):
     """A failure that may pass by itself."""
@@ -27,6 +43,11 @@ class BusyError(MailError):
 
 class RefusedError(MailError):
     """The server said no to one command or one mail, and the connection is still good."""
+
+
+def gmail_refusal(answer: str) -> LoginRefusedError | None:
+    words = " ".join(answer.lower().split())  # SMTP breaks its lines anywhere
+    return next((LoginRefusedError(advice) for sign, advice in _GMAIL_ADVICE.items() if sign in words), None)
 
 
 def connection_error(protocol: Protocol, host: str, port: int, error: BaseException) -> MailError:

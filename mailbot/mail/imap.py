@@ -16,7 +16,14 @@ from imapclient.exceptions import (
     ProtocolError,
 )
 
-from mailbot.mail.faults import BusyError, LoginRefusedError, MailError, RefusedError, SetupError, connection_error
+from mailbot.mail.faults import (
+    BusyError,
+    MailError,
+    RefusedError,
+    SetupError,
+    connection_error,
+    gmail_refusal,
+)
 from mailbot.mail.login import ANSWER_SECONDS, CONNECT_SECONDS, Login
 from mailbot.settings import Settings
 
@@ -25,21 +32,6 @@ _BUSY = re.compile(
     re.IGNORECASE,
 )
 _ATOM = re.compile(r"[\w.@+-]+", re.ASCII)
-# Gmail's refusals of a right password. They share one code, so only their words tell them apart.
-_GMAIL_ADVICE = {
-    "application-specific password": (
-        "Gmail takes only an app password: make one at https://myaccount.google.com/apppasswords, "
-        "then run `mailbot login`."
-    ),
-    "imap access is disabled": (
-        "IMAP is turned off for this account's domain: ask its Google Workspace administrator to allow IMAP access."
-    ),
-    "not enabled for imap": "IMAP is turned off for this account: ask its administrator to allow it.",
-    "via your web browser": (
-        "Google wants to see you first: sign in at https://mail.google.com in a browser, confirm any security alert, "
-        "then try again."
-    ),
-}
 
 # A search result is one line, and imaplib's own limit for a line is reached at 140,000 mails.
 imaplib._MAXLINE = 50_000_000  # type: ignore[attr-defined]
@@ -142,8 +134,8 @@ class Connection:
         is_aborted = isinstance(cause, IMAPClientAbortError) and not isinstance(cause, IMAPClientReadOnlyError)
         if is_aborted:
             return lost(error)
-        if advice := next((advice for sign, advice in _GMAIL_ADVICE.items() if sign in words), None):
-            return LoginRefusedError(advice)
+        if refusal := gmail_refusal(words):
+            return refusal
         if isinstance(error, LoginError):
             return self._login.refusal(self._server)
         return RefusedError(f"The {self._server} refused a command: if this lasts, run `mailbot doctor`.")

@@ -7,7 +7,7 @@ from typing import Self
 
 import aiosmtplib
 
-from mailbot.mail.faults import MailError, RefusedError, SetupError, connection_error
+from mailbot.mail.faults import MailError, RefusedError, SetupError, connection_error, gmail_refusal
 from mailbot.mail.login import ANSWER_SECONDS, CONNECT_SECONDS, Login
 from mailbot.settings import Settings
 
@@ -51,6 +51,15 @@ class SmtpConnection:
             options = [] if address.isascii() else ["SMTPUTF8"]
             self._run(self._client.sendmail(address, [address], content, mail_options=options))
 
+    def rehearse(self) -> None:
+        """Names the sender and the recipient of a mail, and takes them back."""
+        address = self._settings.address or ""
+        options, encoding = ([], "ascii") if address.isascii() else (["SMTPUTF8"], "utf-8")
+        with self._explained():
+            self._run(self._client.mail(address, options=options, encoding=encoding))
+            self._run(self._client.rcpt(address, encoding=encoding))
+            self._run(self._client.rset())
+
     def _sign_in(self, secret: str) -> None:
         with self._explained():
             if not self._client.is_connected:
@@ -71,7 +80,7 @@ class SmtpConnection:
             case aiosmtplib.SMTPRecipientsRefused():
                 return self._worded(error.recipients[0])
             case aiosmtplib.SMTPAuthenticationError() if error.code >= 500:
-                return self._login.refusal(self._server)
+                return gmail_refusal(error.message) or self._login.refusal(self._server)
             case aiosmtplib.SMTPResponseException():
                 advice = "check the account's sending limits" if error.code >= 500 else "try again later"
                 return RefusedError(f"The {self._server} refused to send (code {error.code}): {advice}.")
@@ -81,5 +90,5 @@ class SmtpConnection:
 
 
 def try_smtp(settings: Settings) -> None:
-    with SmtpConnection.connect(Login(settings)):
-        pass
+    with SmtpConnection.connect(Login(settings)) as connection:
+        connection.rehearse()

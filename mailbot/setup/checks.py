@@ -1,8 +1,11 @@
 """What `doctor` looks at. Nothing here sends mail or changes the mailbox."""
 
+import os
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 from mailbot.accounts.account import Account
 from mailbot.accounts.registry import Accounts
@@ -13,9 +16,13 @@ from mailbot.mail.login import Login
 from mailbot.mail.mailbox import Mailbox
 from mailbot.mail.smtp import try_smtp
 from mailbot.settings import Settings, load_settings, unknown_settings
+from mailbot.store.database import damage_advice
+from mailbot.store.outbox import SENDING
 from mailbot.wording import count
+from mailbot.worker.retry import READING
 from mailbot.worker.step import login_for
 
+_ROOM_MB = 5  # a batch of mail, with its copy in the write-ahead log
 _CLOCK_TOLERANCE = timedelta(minutes=10)
 
 
@@ -34,6 +41,7 @@ def examine(address: str | None) -> Iterator[Finding]:
         yield Finding(subject, f"The data folder is {settings.home}.")
         for name in unknown_settings(settings):
             yield Finding(subject, f"{name} is no setting, so it does nothing: check its spelling.", is_fault=True)
+        yield _check("Disk", lambda: _disk(settings.home))
         subject = "Database"
         accounts = Accounts(settings)
         yield _check(subject, lambda: _database(accounts))
@@ -51,12 +59,26 @@ def _check(subject: str, check: Callable[[], str]) -> Finding:
         return Finding(subject, str(error), is_fault=True)
 
 
+def _disk(home: Path) -> str:
+    """By writing, since a quota does not show in the free space."""
+    try:
+        with tempfile.TemporaryFile(dir=next(folder for folder in (home, *home.parents) if folder.exists())) as probe:
+            probe.write(os.urandom(_ROOM_MB * 2**20))
+            probe.flush()
+            os.fsync(probe.fileno())
+    except OSError as error:
+        raise MailbotError(
+            f"{_ROOM_MB} MB cannot be written to the data folder ({error.strerror}): make room, and check its rights."
+        ) from error
+    return "The data folder has room."
+
+
 def _database(accounts: Accounts) -> str:
     with accounts.database.transaction() as connection:
         if not accounts.database.is_sqlite:
             return "PostgreSQL answers, and its tables are up to date."
         if connection.exec_driver_sql("PRAGMA quick_check").scalar() != "ok":
-            raise MailbotError("It is damaged: move it aside, then run `mailbot restore` with a backup.")
+            raise MailbotError(damage_advice(accounts.database.engine.url.database))
     return "SQLite is sound, writable and up to date."
 
 
@@ -68,7 +90,10 @@ def _examine_account(account: Account) -> Iterator[Finding]:
         return
     yield Finding("Account", f"{account.address}, by {'OAuth' if login.is_oauth else 'password'}.")
     yield from _examine_mailbox(login)
-    yield _check("SMTP", lambda: _smtp(account.settings))
+    yield _check("SMTP", lambda: _smtp(account))
+    for problem in account.health.problems():
+        if problem.is_fault and problem.kind not in (*READING, SENDING):  # those have been tried afresh
+            yield Finding("Worker", problem.message, is_fault=True)
 
 
 def _examine_mailbox(login: Login) -> Iterator[Finding]:
@@ -84,7 +109,7 @@ def _examine_mailbox(login: Login) -> Iterator[Finding]:
 
 def _folders(mailbox: Mailbox, folders: list[Folder]) -> str:
     advice = mailbox.folder_advice(folders)
-    for folder in having(folders, Role.ALL)[:1]:
+    for folder in having(folders, Role.ALL)[:1] or having(folders, Role.INBOX):
         advice = advice or mailbox.size_advice(folder, mailbox.open(folder.name))
     if advice:
         raise MailbotError(advice)
@@ -109,6 +134,10 @@ def _clock(settings: Settings, last_arrival: datetime | None) -> str:
     return f"It shows {reading}. If your own does not, set the clock or MAILBOT_TIMEZONE."
 
 
-def _smtp(settings: Settings) -> str:
-    try_smtp(settings)
-    return f"{settings.smtp_host} accepts the login."
+def _smtp(account: Account) -> str:
+    """A server may refuse a mail only once it has all of it, which just the worker gets to see."""
+    try_smtp(account.settings)
+    for problem in account.health.problems():
+        if problem.kind == SENDING:
+            raise MailbotError(f"The last mail did not go. {problem.message} `mailbot run --once` tries again.")
+    return f"{account.settings.smtp_host} accepts the login and the address."

@@ -18,8 +18,8 @@ def writes(text, finish="STOP"):
     return 200, {"candidates": [candidate], "usageMetadata": {"promptTokenCount": 300, "candidatesTokenCount": 40}}
 
 
-def fails(code, status, *details):
-    return code, {"error": {"code": code, "message": "no", "status": status, "details": list(details)}}
+def fails(code, status, *details, message="no"):
+    return code, {"error": {"code": code, "message": message, "status": status, "details": list(details)}}
 
 
 class Gemini(ThreadingHTTPServer):

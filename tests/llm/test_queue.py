@@ -171,6 +171,11 @@ def test_a_busy_server_is_tried_again_after_the_delay_it_names(mailbox, gemini):
         (fails(429, "RESOURCE_EXHAUSTED", {"violations": [{"quotaId": "RequestsPerDayPerProject"}]}), 1, "daily quota"),
         (fails(404, "NOT_FOUND"), 1, "MAILBOT_GEMINI_MODEL"),
         (fails(400, "INVALID_ARGUMENT"), 1, "MAILBOT_GEMINI_API_KEY"),
+        (fails(400, "FAILED_PRECONDITION", message="User location is not supported for the API use."), 1, "region"),
+        (fails(400, "INVALID_ARGUMENT", message="Too short. Minimum allowed deadline is 10s."), 1, "TIMEOUT to 10"),
+        (fails(402, "PAYMENT_REQUIRED"), 1, "no credit"),
+        (fails(429, "RESOURCE_EXHAUSTED", message="Your prepayment credits are depleted."), 1, "no credit"),
+        (fails(499, "CANCELLED"), 3, "did not answer in time"),
     ],
 )
 def test_a_lasting_failure_pauses_and_the_question_waits(mailbox, gemini, account, reply, calls, advice):

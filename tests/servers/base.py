@@ -43,7 +43,13 @@ class RecordingSubmission(Submission):
         self.accepted = []  # aiosmtpd envelopes, oldest first
         self.attempts = 0
         self.refusal = None  # such as "451 4.3.0 Try again later"
+        self.recipient_refusal = None
         self.after_filing = None  # called before the client hears that its mail was accepted
+
+    async def handle_RCPT(self, _server, _session, envelope, address, _options):  # noqa: N802
+        if not self.recipient_refusal:
+            envelope.rcpt_tos.append(address)
+        return self.recipient_refusal or "250 OK"
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         self.attempts += 1

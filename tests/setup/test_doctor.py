@@ -1,5 +1,8 @@
 """`doctor` names each fix."""
 
+import resource
+import subprocess
+import sys
 from datetime import UTC, datetime, timedelta
 
 from tests import mails
@@ -16,7 +19,7 @@ def fixes(done):
 def test_a_sound_set_up_passes_every_check_and_is_left_as_it_was(server, mailbot):
     server.deliver(mails.confirmation(on="2026-03-02"))
     done = mailbot("doctor", env=server.oauth_env())
-    checks = ["Settings", "Database", "Account", "IMAP login", "Folders", "Clock", "SMTP"]
+    checks = ["Settings", "Disk", "Database", "Account", "IMAP login", "Folders", "Clock", "SMTP"]
     assert verdicts(done) == dict.fromkeys(checks, "ok")
     assert (server.sent, server.seen()) == ([], [])
 
@@ -34,13 +37,40 @@ def test_a_bad_setting_is_named(mailbot):
 def test_a_damaged_database_is_named(mailbot, home):
     home.mkdir()
     (home / "mailbot.db").write_text("not a database" * 100)
-    assert verdicts(mailbot("doctor", code=1)) == {"Settings": "ok", "Database": "FIX"}
+    assert verdicts(mailbot("doctor", code=1)) == {"Settings": "ok", "Disk": "ok", "Database": "FIX"}
 
 
 def test_smtp_is_tried_although_imap_is_down(sandbox, mailbot):
     sandbox.stop_imap()
     found = verdicts(mailbot("doctor", env=sandbox.env(), code=1))
     assert (found["IMAP login"], found["SMTP"]) == ("FIX", "ok")
+
+
+def test_a_full_disk_is_named(mailbot):
+    mailbot("doctor", code=1)
+    done = subprocess.run(
+        [sys.executable, "-m", "mailbot", "doctor"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20)),
+        capture_output=True,
+        text=True,
+    )
+    assert "make room" in fixes(done)[0]
+
+
+def test_smtp_that_refuses_the_address_is_found_without_sending(sandbox, mailbot):
+    sandbox.smtp.recipient_refusal = "550 5.7.1 Sending is blocked"
+    (fix,) = fixes(mailbot("doctor", env=sandbox.env(), code=1))
+    assert ("code 550" in fix, sandbox.smtp.attempts) == (True, 0)
+
+
+def test_smtp_that_refuses_each_whole_mail_is_a_fault_until_one_goes(sandbox, mailbot):
+    sandbox.smtp.refusal = "550 5.4.5 Daily user sending limit exceeded"
+    mailbot("run", "--once", env=sandbox.env(), code=1)
+    (fix,) = fixes(mailbot("doctor", env=sandbox.env(), code=1))
+    assert "sending limits" in fix
+    sandbox.smtp.refusal = None
+    mailbot("run", "--once", env=sandbox.env())
+    assert fixes(mailbot("doctor", env=sandbox.env())) == []
 
 
 def test_hidden_all_mail_and_a_slow_clock_are_both_found(sandbox, mailbot):

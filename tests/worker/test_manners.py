@@ -1,7 +1,10 @@
-"""What servers other than Gmail do differently."""
+"""The ways of particular servers."""
 
 import math
 
+import pytest
+
+from mailbot.mail.faults import LoginRefusedError
 from mailbot.worker.once import run_once
 from tests.servers import gmail
 from tests.worker.helpers import at_rest, eventually, expiring, order, problems, statuses
@@ -49,6 +52,20 @@ def test_where_login_is_disabled_plain_is_used(sandbox, connect):
     sandbox.rewrites.append((rb"AUTH=PLAIN", b"AUTH=PLAIN LOGINDISABLED"))
     run_once(connect(sandbox))
     assert not any(command.startswith("LOGIN") for command in sandbox.commands)
+
+
+@pytest.mark.parametrize(
+    ("answer", "advice"),
+    [
+        ("[ALERT] IMAP access is disabled for your domain. Please contact your domain administrator.", "administrator"),
+        ("[ALERT] Please log in via your web browser: https://support.google.com/mail (Failure)", "in a browser"),
+    ],
+)
+def test_gmails_refusals_of_a_right_password_are_not_blamed_on_it(sandbox, connect, answer, advice):
+    sandbox.before("LOGIN", gmail.refuse(f"NO {answer}"))
+    with pytest.raises(LoginRefusedError, match=advice) as refusal:
+        run_once(connect(sandbox))
+    assert "password" not in str(refusal.value)
 
 
 def test_a_folder_cut_to_yahoos_limit_gets_a_note(sandbox, connect):

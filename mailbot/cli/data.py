@@ -7,6 +7,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from zoneinfo import ZoneInfo
 
 import typer
 
@@ -92,9 +93,11 @@ def _try_out(settings: "Settings", database: "Database") -> None:
     """Reads every stored mail, decision and card, in an empty data folder so that the user's files play no part."""
     from mailbot.accounts.registry import Accounts
     from mailbot.domain.reading import Reading
-    from mailbot.store.tables import mails
+    from mailbot.store.tables import accounts, mails
 
     with database.reading() as connection:
+        for row in connection.execute(accounts.select()):
+            ZoneInfo(row.timezone or "UTC")
         for row in connection.execute(mails.select()):
             reading = Reading.model_validate_json(row.reading)
             if (reading.mail_id, reading.outcome) != (row.mail_id, row.outcome):

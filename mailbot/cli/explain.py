@@ -56,7 +56,7 @@ def explain(
 def _read(file: Path, settings: "Settings", *, with_prompt: bool) -> tuple["Reading", str | None]:
     from mailbot.domain.reading import Outcome, Reading
     from mailbot.llm.questions import question_about
-    from mailbot.mailfiles import mails_in
+    from mailbot.mailfiles.formats import mails_in
     from mailbot.pdf.opening import examine_with_pdfs
     from mailbot.reading.verification import verified
 

@@ -10,31 +10,38 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mailbot.cli.common import AccountOption, open_account
-from mailbot.wording import count
+from mailbot.wording import count, one_line
 
 if TYPE_CHECKING:
     from mailbot.domain.message import Message
+    from mailbot.mailfiles.finding import MailFiles
 
 commands = typer.Typer()
 
+_NAMES_SHOWN = 10
 _MAILS_PER_BATCH = 200
 _BYTES_PER_BATCH = 10_000_000
 
 
 @commands.command("import")
 def import_(
+    context: typer.Context,
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", show_default=False)],
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log the decision on each mail.")] = False,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", "-v", help="Log the decision on each mail, and name every skipped file.")
+    ] = False,
     account: AccountOption = None,
 ) -> None:
-    """Read .eml files, folders of them, mbox files (Google Takeout) or Maildirs. Needs no account."""
+    """Read .eml, .emlx and mbox files, Maildirs, and folders or zips of them (Google Takeout). Needs no account."""
     from mailbot.domain.reading import Outcome
     from mailbot.logs import start_logging
-    from mailbot.mailfiles import mail_files
+    from mailbot.mailfiles.finding import MailFiles
 
     if verbose:
         start_logging(logging.INFO)
-    files = mail_files(paths)
+    files = context.with_resource(MailFiles())
+    for path in paths:  # every path is checked before any is read
+        files.add(path)
     chosen = open_account(account, create=True)
     queue = chosen.ingest.question_queue() if chosen.settings.gemini_api_key else None
     outcomes: dict[str, Outcome] = {}
@@ -51,6 +58,18 @@ def import_(
         f"{tally[Outcome.IGNORED]} ignored, {tally[Outcome.UNREADABLE]} unreadable. "
         f"`mailbot orders` now shows {count(len(cards), 'card')}."
     )
+    for line in _skipped_lines(files, None if verbose else _NAMES_SHOWN):
+        typer.echo(line)
+
+
+def _skipped_lines(files: "MailFiles", most: int | None) -> Iterator[str]:
+    if files.never_read_mails:
+        yield f"Skipped {count(files.never_read_mails, 'mail')} labelled Spam, Trash or Drafts."
+    for reason, paths in files.skipped.items():
+        yield f"Skipped as {reason}."
+        yield from (f"  {one_line(typer.format_filename(str(path)))}" for path in paths[:most])
+        if most and len(paths) > most:
+            yield f"  and {len(paths) - most} more, which --verbose names"
 
 
 def _batches(mails: Iterator["Message"]) -> Iterator[list["Message"]]:
@@ -64,16 +83,13 @@ def _batches(mails: Iterator["Message"]) -> Iterator[list["Message"]]:
     yield batch
 
 
-def _with_progress(files: list[Path]) -> Iterator["Message"]:
+def _with_progress(files: "MailFiles") -> Iterator["Message"]:
     from rich.console import Console
     from rich.progress import Progress
 
-    from mailbot.mailfiles import mails_in
-
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("Reading", total=sum(file.stat().st_size for file in files))
-        for file in files:
-            for mail in mails_in(file):
-                yield mail
-                progress.advance(task, len(mail.content))
+        task = progress.add_task("Reading", total=sum(file.size for file in files.files))
+        for mail in files.mails():
+            yield mail
+            progress.advance(task, len(mail.content))

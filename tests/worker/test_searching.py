@@ -11,7 +11,7 @@ from benchmarks.accuracy import LABELLED
 from mailbot.commands.run import run_commands
 from mailbot.demo.mails import demo_mails
 from mailbot.domain.message import Message
-from mailbot.mailfiles import mails_in
+from mailbot.mailfiles.formats import mails_in
 from mailbot.worker.once import run_once
 from tests.household import owner_mail
 from tests.mails import confirmation, delivery, mail, refund, shipping

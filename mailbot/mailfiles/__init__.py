@@ -1,0 +1,1 @@
+"""Mail on disk: finding its files, and reading each as a stream."""

@@ -36,7 +36,7 @@ def orders(
     elif as_ics:
         from mailbot.views.calendar import calendar_of
 
-        typer.echo(calendar_of(cards), nl=False)
+        typer.echo(calendar_of(cards, chosen.revision.current()), nl=False)
     elif cards:
         typer.echo(cards_table(cards, today))
     else:
@@ -68,5 +68,7 @@ def show(
         typer.echo(f"{card.code} has no firm last day ahead, so this calendar is empty.", err=True)
     if as_json:
         typer.echo(json.dumps(card.public()))
+    elif as_ics:
+        typer.echo(calendar_of([card], chosen.revision.current()), nl=False)
     else:
-        typer.echo(calendar_of([card]) if as_ics else card_text(card, today, chosen), nl=not as_ics)
+        typer.echo(card_text(card, today, chosen))

@@ -144,7 +144,7 @@ def _answer_draft(account: Account, mail: PyMail, answer: Answer, now: datetime,
         topics=tuple(warning_topic(card, today) for card in cards if days_to_close(card, today) == 0),
         thread=(*earlier[:-_LONGEST_THREAD][:1], *earlier[-_LONGEST_THREAD:], *own_id),
         about=only_order(cards),
-        calendar=calendar_of(in_full) if any(map(firm_day, in_full)) else None,
+        calendar=calendar_of(in_full, account.revision.current()) if any(map(firm_day, in_full)) else None,
     )
 
 

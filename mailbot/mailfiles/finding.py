@@ -94,7 +94,7 @@ class MailFiles(ExitStack):
                 self.skipped[Skip.UNOPENED].append(path)
             elif path.suffix.lower() == ".zip":
                 self._add_zip(path)
-            elif self._is_mail(file := MailFile(path, path.stat().st_size, _saved(path), partial(path.open, "rb"))):
+            elif self._is_mail(file := MailFile(path, path.stat().st_size, _saved(path), lambda: path.open("rb"))):
                 self.files.append(file)
         except OSError:
             self.skipped[Skip.UNOPENED].append(path)

@@ -10,24 +10,31 @@ from mailbot.views.links import https_host
 from mailbot.wording import money, one_line
 
 _NINE_ON_THE_DAY_BEFORE = timedelta(hours=-15)
+_SEQUENCE_START = datetime(2025, 1, 1, tzinfo=UTC)  # seconds from here fit its 31 bits for over 60 years
 
 
 def firm_day(card: Card) -> date | None:
     return card.return_by_date if card.is_open and not card.provisional else None
 
 
-def calendar_of(cards: Iterable[Card]) -> bytes:
-    """An event's UID is its order's key, so importing again moves the event and adds no second one."""
+def calendar_of(cards: Iterable[Card], revision: int) -> bytes:
+    """An event's UID is its order's key, so importing again moves the event and adds no second one.
+
+    A calendar takes the move only with a higher SEQUENCE. A setting, the catalog or a restore can move a date too, so
+    it follows the clock. The account's revision is added, for a change within the same second.
+    """
+    now = datetime.now(UTC)
+    sequence = max(0, (now - _SEQUENCE_START) // timedelta(seconds=1)) + revision
     calendar = Calendar()
     calendar.add("prodid", "-//Return Watch//mailbot//EN")
     calendar.add("version", "2.0")
     for card in cards:
         if day := firm_day(card):
-            calendar.add_component(_event(card, day))
+            calendar.add_component(_event(card, day, now, sequence))
     return bytes(calendar.to_ical())
 
 
-def _event(card: Card, day: date) -> Event:
+def _event(card: Card, day: date, now: datetime, sequence: int) -> Event:
     what = (
         "At least until today to tell the shop" if card.deadline_source is DeadlineSource.LAW else "Last day to return"
     )
@@ -36,7 +43,8 @@ def _event(card: Card, day: date) -> Event:
     details = [price, card.evidence_quote, card.date_sum, card.basis, *card.caveats, f"Return Watch code: {card.code}"]
     event = Event()
     event.add("uid", f"{card.order_key}@return-watch")
-    event.add("dtstamp", datetime.now(UTC))
+    event.add("dtstamp", now)
+    event.add("sequence", sequence)
     event.add("dtstart", day)
     event.add("dtend", day + timedelta(1))
     event.add("summary", summary)

@@ -3,6 +3,8 @@ import io
 import json
 from datetime import UTC, datetime, timedelta
 
+from icalendar import Calendar
+
 from tests.mails import noon
 from tests.orders.readings import day, delivered, ordered, window
 
@@ -67,3 +69,18 @@ def test_status_and_orders_say_how_old_the_last_good_scan_is(account, mailbot):
 def test_wrong_usage_exits_2(mailbot):
     assert "YYYY-MM-DD" in mailbot("orders", "--today", "soon", code=2).stderr
     assert "cannot be used together" in mailbot("orders", "--json", "--csv", code=2).stderr
+
+
+def test_an_events_sequence_rises_whichever_way_its_date_moves(account, mailbot, tmp_path):
+    stock(account)
+    mailbot("backup", saved := tmp_path / "saved.db")
+    moves = [["do", *TODAY, line] for line in ("deadline 48213 2026-04-20", "deadline 48213 2026-04-01")]
+    events = []
+    for command in (["orders"], *moves, ["restore", saved]):
+        mailbot(*command)
+        events += Calendar.from_ical(mailbot("orders", "--ics", *TODAY).stdout).walk("VEVENT")
+    assert [event["dtstart"].dt.day for event in events] == [2, 20, 1, 2]
+    assert len({event["uid"] for event in events}) == 1
+    sequences = [event["sequence"] for event in events]
+    assert sequences == sorted(set(sequences))
+    assert sequences[-1] < 2**31

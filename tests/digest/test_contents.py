@@ -165,7 +165,7 @@ def test_hostile_text_stays_text_everywhere(house):
         assert re.fullmatch(r"mailto:sam@example.com\?subject=[\w%.-]+&body=[\w%.-]+", anchor.attributes["href"])
     for text in (text_of(mail), card_text(house.card(code), TODAY), house.do("list").text):
         assert not re.search("^Bcc|[\x1b\u202e]", text, re.MULTILINE)
-    (event,) = Calendar.from_ical(calendar_of(house.cards())).walk("VEVENT")
+    (event,) = Calendar.from_ical(calendar_of(house.cards(), 0)).walk("VEVENT")
     assert "Bcc: x@evil.example" in event["summary"]
     assert "BCC" not in event
 

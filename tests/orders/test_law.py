@@ -55,7 +55,7 @@ def test_the_card_names_the_law_and_its_exceptions_and_never_says_closed():
     assert "tell the shop" in found.basis
     assert "custom-made" in found.caveats[0]
     assert (found.provisional, found.alertable, found.deadline_confidence) == (False, True, "estimated")
-    assert b"SUMMARY:At least until today to tell the shop" in calendar_of([found])
+    assert b"SUMMARY:At least until today to tell the shop" in calendar_of([found], 0)
     assert bought(today=19).may_have_closed
 
 

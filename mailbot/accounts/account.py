@@ -1,6 +1,7 @@
 """One mailbox's settings and data: what every other part is handed."""
 
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
@@ -16,6 +17,7 @@ from mailbot.orders.deadlines.catalog import USER_CATALOG_FILE, load_catalog
 from mailbot.settings import Settings
 from mailbot.store.database import Database
 from mailbot.store.decisions import Decisions
+from mailbot.store.flags import Flags
 from mailbot.store.health import LOGGED_OUT, Problem, WorkerHealth
 from mailbot.store.mails import Mails
 from mailbot.store.orders import Orders
@@ -23,6 +25,7 @@ from mailbot.store.revision import Revision
 from mailbot.store.shop_mails import ShopMails
 from mailbot.store.shop_searches import ShopSearches
 
+_ORDERS_AT_ONCE = 250
 _NO_MAILBOX = "No mailbox is connected, so new orders are not read. Run `mailbot login`."
 
 
@@ -46,6 +49,7 @@ class Account:
         self.mails = Mails(self.database, self.id)
         self.decisions = Decisions(self.database, self.id)
         self.orders = Orders(self.database, self.id)
+        self.flags = Flags(self.database, self.id)
         self.shop_mails = ShopMails(self.database, self.id)
         self.shop_searches = ShopSearches(self.database, self.id)
         self.revision = Revision(self.database, self.id)
@@ -55,6 +59,10 @@ class Account:
     @cached_property
     def rules(self) -> Rules:
         return rules_from(self.settings)
+
+    @cached_property
+    def rules_checksum(self) -> int:
+        return zlib.crc32(repr(self.rules).encode())
 
     @property
     def is_connected(self) -> bool:
@@ -74,10 +82,21 @@ class Account:
 
     def cards(self, today: date, orders: Iterable[CodedOrder] | None = None) -> list[Card]:
         """Of every order, closed ones too, or of the given ones. Newest purchase first. It writes nothing."""
+        if orders is None:
+            return sorted(self.each_card(today), key=lambda card: (card.purchase_date, card.refs), reverse=True)
         with self.database.reading():
-            orders = self.orders.all() if orders is None else list(orders)
+            orders = list(orders)
             domains = {domain for coded in orders if (domain := coded.order.merchant_domain)}
-            return cards_of(orders, self.decisions.all(), self.rules, today, self.shop_mails.of_shops(domains))
+            refs = {ref for coded in orders for ref in (*coded.order.refs, *coded.order.borrowed_refs)}
+            decisions = self.decisions.bearing_on(refs)
+            return cards_of(orders, decisions, self.rules, today, self.shop_mails.of_shops(domains))
+
+    def each_card(self, today: date, keys: Iterable[str] | None = None) -> Iterator[Card]:
+        """In no order, and with only a few in memory at once. Use it up: it holds a transaction open."""
+        with self.database.reading():
+            keys = list(self.orders.keys() if keys is None else keys)
+            for start in range(0, len(keys), _ORDERS_AT_ONCE):
+                yield from self.cards(today, self.orders.with_keys(keys[start : start + _ORDERS_AT_ONCE]))
 
     def transaction(self) -> AbstractContextManager[Connection]:
         """For writing, with no other writer of this account beside it."""

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mailbot.commands.context import CommandContext
-from mailbot.commands.matching import SeveralCardsError, no_card, without_order, words_of
+from mailbot.commands.matching import ITEM_LABELS, SeveralCardsError, no_card, without_order
 from mailbot.domain.card import Card, CardItem
 from mailbot.domain.item import with_plain_sizes
 from mailbot.errors import MailbotError
+from mailbot.orders.words import words_of
 from mailbot.wording import count, one_line
 
 _MOST_WORDS = 40
-_LABELS = frozenset({"size", "sz", "color", "colour", "in", "one", "pair"})
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def _card(context: CommandContext, mention: Mention) -> Card:
     if len(typed) > _MOST_WORDS or not words_of(text):
         raise no_card(text)
     if not (cards := context.named(text) or (context.named(typed[0]) if typed[1:] else [])):
-        cards = [card for card in context.cards() if _is_about(card, mention)]
+        cards = [card for card in context.candidates(text) if _is_about(card, mention)]
         cards = [card for card in cards if card.is_recent(context.today)] or cards
         cards = cards if len("".join(words_of(text.removesuffix("com")))) > 1 else []
     if len(cards) > 1:
@@ -137,7 +137,7 @@ def _item_words(card: Card, text: str) -> list[str]:
     words = without_order(card, text)
     if words == words_of(card.title) and (len(card.items) < 2 or "more" in words):
         return []
-    return [word for word in without_order(card, with_plain_sizes(text)) if word not in _LABELS] if words else []
+    return [word for word in without_order(card, with_plain_sizes(text)) if word not in ITEM_LABELS] if words else []
 
 
 def _fitting(card: Card, words: list[str]) -> list[int]:

@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from datetime import date
 
 from mailbot.accounts.account import Account
-from mailbot.commands.matching import find_card, find_cards, fitting, named_exactly
+from mailbot.commands.matching import find_card, find_cards, fitting, named_exactly, telling_words
 from mailbot.commands.shop_names import find_shop, shop_in
 from mailbot.commands.typed_dates import Dates, Leaning
 from mailbot.commands.verbs import USAGE, Verb
 from mailbot.domain.card import Card
-from mailbot.domain.decision import Action, Decision
+from mailbot.domain.decision import Action, Decision, ShopRules
 from mailbot.domain.order import Order
 from mailbot.domain.shop import Shop, shop_handle
 from mailbot.errors import MailbotError
 from mailbot.orders.refs import mail_of
 from mailbot.wording import full_day
 
+_MOST_WORDS = 20  # of one search in the database
 _LONGEST_DATE = 6  # words, as in "Friday the 30th of January 2026"
 _BEFORE_DATE = re.compile(r"(?: (?:is|was|to|on|by|until|till|for|[-–—=]))+$|[,:]$", re.IGNORECASE)
 
@@ -44,14 +45,23 @@ class CommandContext:
         """Those with this code, key or order id."""
         return named_exactly(self.account.cards(self.today, self.account.orders.named(shop_handle(text))), text)
 
+    def candidates(self, text: str) -> list[Card]:
+        """All that the words may name, whole or by an item, and few others."""
+        words = sorted(telling_words(text))[:_MOST_WORDS]
+        return self.account.cards(self.today, self.account.orders.with_words(words)) if words else self.cards()
+
     def fitting(self, text: str) -> list[Card]:
-        return self.named(text) or fitting(self.cards(), text, self.today)
+        return self.named(text) or fitting(self.candidates(text), text, self.today)
 
     def card(self, text: str) -> Card:
-        return find_card(self.named(text) or self.cards(), text, self.today)
+        return find_card(self.named(text) or self.candidates(text), text, self.today)
 
     def several(self, text: str) -> list[Card]:
-        return find_cards(self.named(text) or self.cards(), text, self.today)
+        if not (cards := self.named(text)):
+            parts = filter(str.strip, re.split(r"(?i)[,;]|(?:^| )(?:and|&|\+) ", text))
+            cards = [card for part in parts for card in self.candidates(part)]
+            cards += [card for word in set(re.split(r"[,;\s]+", text)) for card in self.named(word)]
+        return find_cards(list({card.order_key: card for card in cards}.values()), text, self.today)
 
     def cards_of(self, *refs: str) -> tuple[Card, ...]:
         cards = self.account.cards(self.today, self.account.orders.of_mails(set(map(mail_of, refs))))
@@ -62,11 +72,18 @@ class CommandContext:
         return next(coded.order for coded in self.account.orders.named(key) if coded.codes[0].key == key)
 
     def cards_from(self, shop: Shop) -> list[Card]:
-        return [card for card in self.cards() if card.shop.answers_to(shop.key) or card.shop.succeeds(shop)]
+        orders = self.account.orders
+        same = [each for each in orders.shops() if each.answers_to(shop.key) or each.succeeds(shop)]
+        return self.account.cards(self.today, [coded for each in same for coded in orders.of_shop(each)])
+
+    def shops(self) -> list[Shop]:
+        """Those that have a card."""
+        ignored = ShopRules(self.account.decisions.preferences().ignored)
+        return [shop for shop in self.account.orders.shops() if not ignored.of(shop)]
 
     def shop(self, text: str) -> Shop:
         ignored = map(shop_in, self.account.decisions.preferences().ignored.values())
-        return find_shop(text, [*ignored, *(card.shop for card in self.cards())], self.account.rules.catalog)
+        return find_shop(text, [*ignored, *self.shops()], self.account.rules.catalog)
 
     def split_date(self, text: str, leaning: Leaning) -> tuple[str, date | None]:
         """What stands before the date that the text ends with, and that date."""

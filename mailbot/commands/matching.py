@@ -1,22 +1,20 @@
 """Which card the user means by ORDER. One that merely fits best is never chosen."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from datetime import date
 
 from mailbot.domain.card import Card
+from mailbot.domain.item import with_plain_sizes
 from mailbot.domain.shop import shop_handle, shop_handles
 from mailbot.errors import MailbotError
+from mailbot.orders.words import words_of
 from mailbot.wording import one_line
 
 SHORTEST_ID_ENDING = 4
 _MOST_CANDIDATES = 20
 _LONGEST_RUN = 6  # words of one id or one shop's name
-_FILLERS = frozenset(
-    {"the", "my", "a", "an", "this", "that", "those", "these", "it", "them", "from", "of", "at", "to", "for", "and"}
-    | {"order", "parcel", "package", "purchase", "item", "number", "me"}
-)
+ITEM_LABELS = frozenset({"size", "sz", "color", "colour", "in", "one", "pair"})
 
 
 class NoCardError(MailbotError):
@@ -76,13 +74,10 @@ def named_exactly(cards: list[Card], text: str) -> list[Card]:
     return [card for card in cards if handle and (handle in _names(card) or handle in _ids(card))]
 
 
-def words_of(text: str) -> list[str]:
-    """Without case, accents, punctuation, fillers and plural endings."""
-    letters = "".join(sign for sign in unicodedata.normalize("NFKD", text) if not unicodedata.combining(sign))
-    words = re.findall(r"[^\W_]+", re.sub("['’]", "", letters.casefold()))
-    return [
-        word.removesuffix("s") if word.isalpha() and len(word) > 3 else word for word in words if word not in _FILLERS
-    ]
+def telling_words(text: str) -> set[str]:
+    """Those that any order which fits the text has in its `search_text`. Sizes and counts have other spellings."""
+    words = set(words_of(text)) & set(words_of(with_plain_sizes(text)))
+    return {word for word in words if len(word) > 2} - ITEM_LABELS - {"more"}
 
 
 def without_order(card: Card, text: str) -> list[str]:

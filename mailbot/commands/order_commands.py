@@ -5,13 +5,13 @@ from datetime import date, timedelta
 
 from mailbot.commands.answer import Result, changed_result
 from mailbot.commands.context import CommandContext, UsageError
-from mailbot.commands.matching import fitting, named_exactly, words_of
 from mailbot.commands.typed_dates import Leaning
 from mailbot.commands.verbs import Verb
 from mailbot.domain.card import Card
 from mailbot.domain.decision import Action
 from mailbot.domain.reading import MailType
 from mailbot.errors import MailbotError
+from mailbot.orders.words import words_of
 from mailbot.wording import full_day
 
 MAX_NOTE = 1_000
@@ -105,9 +105,7 @@ def check(context: CommandContext, text: str) -> Result:
 
 
 def _with_past_day(context: CommandContext, text: str) -> tuple[str, date | None]:
-    if fitting(
-        context.cards(), text, context.today
-    ):  # an item's name may end like a date: "jacket 3 in 1", "Black Friday"
+    if context.fitting(text):  # an item's name may end like a date: "jacket 3 in 1", "Black Friday"
         return text, None
     return context.split_past_day(text)
 
@@ -124,13 +122,13 @@ def _two_names(context: CommandContext, text: str) -> list[str]:
 
 
 def _card_and_remark(context: CommandContext, text: str) -> tuple[Card, str]:
-    cards, words = context.cards(), text.split()
+    words = text.split()
     before_colon, colon, after_colon = text.partition(":")
-    if words and named_exactly(cards, words[0]):
+    if words and context.named(words[0]):
         length = 1
-    elif colon and fitting(cards, before_colon, context.today):
+    elif colon and context.fitting(before_colon):
         return context.card(before_colon), after_colon.strip()
     else:
         ends = [end for end, word in enumerate(words[:-1][:_LONGEST_NAME], 1) if words_of(word)]
-        length = max((end for end in ends if fitting(cards, " ".join(words[:end]), context.today)), default=1)
+        length = max((end for end in ends if context.fitting(" ".join(words[:end]))), default=1)
     return context.card(" ".join(words[:length])), re.sub(r"^[-–—:] ", "", " ".join(words[length:]))

@@ -8,7 +8,6 @@ from datetime import date, timedelta
 
 from mailbot.commands.choosing import Choice
 from mailbot.commands.context import CommandContext
-from mailbot.commands.matching import words_of
 from mailbot.commands.parsing import Command, Unclear
 from mailbot.commands.plain.clauses import Clause, Join, Mood, clauses_of
 from mailbot.commands.plain.phrases import idle_words, phrase
@@ -19,6 +18,7 @@ from mailbot.commands.verbs import WITHOUT_ARGUMENT, Verb
 from mailbot.domain.card import Card, ItemStatus
 from mailbot.domain.item import with_plain_sizes
 from mailbot.errors import MailbotError
+from mailbot.orders.words import words_of
 
 _LONGEST_LINE = 500
 # Its mails show commands in quotation marks or capitals and codes in brackets. Copied text is no order.

@@ -5,11 +5,12 @@ from collections import defaultdict
 from difflib import get_close_matches
 from itertools import groupby
 
-from mailbot.commands.matching import SHORTEST_ID_ENDING, words_of
+from mailbot.commands.matching import SHORTEST_ID_ENDING
 from mailbot.commands.plain.phrases import idle_words, phrase, table
 from mailbot.domain.card import Card
 from mailbot.domain.item import with_plain_sizes
 from mailbot.domain.shop import shop_handle
+from mailbot.orders.words import words_of
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,4}(?:ary|ch|il|e|y|ust|ber)|t)?"
 _NTH = r"\d\d?(?:st|nd|rd|th)?"

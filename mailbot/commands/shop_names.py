@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from mailbot.commands.matching import words_of
 from mailbot.domain.decision import Decision
 from mailbot.domain.shop import Shop, shop_handle
 from mailbot.errors import MailbotError
 from mailbot.orders.deadlines.catalog import Catalog
+from mailbot.orders.words import words_of
 
 MAX_NAME = 80
 _DOMAIN = re.compile(r"(?:https?://)?(?:www\.)?((?:[a-z0-9-]+\.)+[a-z]{2,})/?")

@@ -1,22 +1,26 @@
 """Storing readings and decisions. Each change refolds its orders in the same transaction, so no reader has to."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from mailbot.domain.card import MailRef
-from mailbot.domain.decision import Decision
+from mailbot.domain.decision import Decision, Preferences, ShopRules
 from mailbot.domain.message import Message
 from mailbot.domain.order import FOLD_VERSION, ShopMail
 from mailbot.domain.reading import MailType, Outcome, Reading
+from mailbot.ingest.readers import Readers, processes_for
 from mailbot.ingest.refold import Refold, reshaped_by
-from mailbot.orders.refs import with_refs
+from mailbot.orders.refs import mail_of, with_refs
 from mailbot.reading.verification import verified
 from mailbot.settings import Settings
 from mailbot.store.database import Database
 from mailbot.store.decisions import Decisions
+from mailbot.store.flags import Flags
 from mailbot.store.llm import LlmRecords
 from mailbot.store.mails import Mails
+from mailbot.store.orders import Orders
 from mailbot.store.revision import Revision
 from mailbot.store.shop_mails import ShopMails
 
@@ -29,6 +33,7 @@ class Ingest:
         self._database, self._account_id, self._settings = database, account_id, settings
         self._mails, self._decisions = Mails(database, account_id), Decisions(database, account_id)
         self._revision, self._shop_mails = Revision(database, account_id), ShopMails(database, account_id)
+        self._orders, self._flags = Orders(database, account_id), Flags(database, account_id)
 
     def read(self, messages: Iterable[Message]) -> list[Reading]:
         """The readings to record, with what a model has already answered. It never waits for the network."""
@@ -43,6 +48,10 @@ class Ingest:
         return [
             self._verified(with_cached_answer(records, found, each.content, today), each) for each, found in examined
         ]
+
+    def readers(self, mails: int) -> Readers:
+        """For so many mails. A model's cached answers need the whole examination, so with one they are read here."""
+        return Readers(self.read, self._settings, 0 if self._settings.gemini_api_key else processes_for(mails))
 
     def record(self, readings: Iterable[Reading], now: datetime) -> None:
         """Stores each reading in place of any earlier one of its mail."""
@@ -69,26 +78,26 @@ class Ingest:
 
     def decide(self, *decisions: Decision) -> None:
         """Stores the decisions of one command."""
-        with self._revision.locked():
+        with self._deciding() as changed:
             self._decisions.add(decisions)
-            self._refold_around(reshaped_by(decisions))
+            changed += decisions
 
     def undo(self, about: Collection[str] | None = None) -> list[Decision]:
         """Drops the last command, or the last decision about any of these refs. Returns what was dropped."""
-        with self._revision.locked():
-            dropped = self._decisions.drop_last(about)
-            self._refold_around(reshaped_by(dropped))
-        return dropped
+        with self._deciding() as changed:
+            changed += self._decisions.drop_last(about)
+        return changed
 
     def take_back(self, number: int, decision: Decision) -> None:
         """Drops this one decision, whatever has been decided since."""
-        with self._revision.locked():
+        with self._deciding() as changed:
             self._decisions.drop(number)
-            self._refold_around(reshaped_by([decision]))
+            changed.append(decision)
 
     def refold_everything(self) -> None:
         with self._revision.locked():
-            Refold(self._database, self._account_id, self._decisions.all()).everything()
+            Refold(self._database, self._account_id, self._decisions.reshaping()).everything()
+            self._flags.drop_all()
             self._revision.advance(fold_version=FOLD_VERSION)
 
     def question_queue(self) -> "QuestionQueue":
@@ -103,13 +112,37 @@ class Ingest:
     def _record_terms(self, readings: Iterable[Reading]) -> bool:
         """They change cards but no order, so nothing is folded. A reader that fails on a mail takes none away."""
         read = [reading for reading in readings if reading.terms or reading.outcome is not Outcome.UNREADABLE]
-        if has_changed := self._shop_mails.replace({reading.mail_id: _shop_mail(reading) for reading in read}):
+        if domains := self._shop_mails.replace({reading.mail_id: _shop_mail(reading) for reading in read}):
+            self._flags.drop_of_domains(domains)
             self._revision.advance()
-        return has_changed
+        return bool(domains)
+
+    @contextmanager
+    def _deciding(self) -> Iterator[list[Decision]]:
+        """The block lists the decisions that it adds or drops, and their orders then follow."""
+        with self._revision.locked():
+            before, changed = self._decisions.preferences(), list[Decision]()
+            yield changed
+            self._refold_around(reshaped_by(changed))
+            concerned = self._orders.of_mails({mail_of(ref) for decision in changed for ref in decision.refs})
+            self._flags.drop([coded.codes[0].key for coded in concerned])
+            if not all(decision.refs for decision in changed):
+                self._drop_flags_for(before, self._decisions.preferences())
+
+    def _drop_flags_for(self, before: Preferences, after: Preferences) -> None:
+        if before.default_window != after.default_window:
+            self._flags.drop_all()
+        rules = [
+            (ShopRules(before.policies), ShopRules(after.policies)),
+            (ShopRules(before.ignored), ShopRules(after.ignored)),
+        ]
+        for shop in self._orders.shops():
+            if any(old.of(shop) != new.of(shop) for old, new in rules):
+                self._flags.drop_of_shop(shop)
 
     def _refold_around(self, mail_ids: set[str]) -> None:
         if mail_ids:
-            Refold(self._database, self._account_id, self._decisions.all()).around(mail_ids)
+            Refold(self._database, self._account_id, self._decisions.reshaping()).around(mail_ids)
         self._revision.advance()
 
 

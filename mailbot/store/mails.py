@@ -89,7 +89,7 @@ class Mails:
         self._set(mail_ids, reader_version=_OUTDATED, check_requested=True)
 
     def checks_requested(self) -> set[str]:
-        return set(self._ids(mails.c.check_requested.is_(True)))
+        return set(self._ids(mails.c.check_requested == True))  # noqa: E712 (IS TRUE would not use the index)
 
     def finish_check(self, mail_ids: Iterable[str]) -> None:
         self._set(mail_ids, check_requested=False)

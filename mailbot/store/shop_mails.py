@@ -26,8 +26,8 @@ class ShopMails:
     def of_shops(self, domains: Collection[str]) -> list[ShopMail]:
         return self._among("domain", domains)
 
-    def replace(self, latest: Mapping[str, ShopMail | None]) -> bool:
-        """By mail id, with None for a mail that states no terms. Returns whether anything changed."""
+    def replace(self, latest: Mapping[str, ShopMail | None]) -> set[str]:
+        """By mail id, with None for a mail that states no terms. Returns the domains whose terms changed."""
         with self._database.transaction() as connection:
             stored = {each.mail.mail_id: each for each in self._among("mail_id", latest)}
             changed = {mail_id: each for mail_id, each in latest.items() if each != stored.get(mail_id)}
@@ -35,7 +35,7 @@ class ShopMails:
                 one = delete(shop_mails).filter_by(account_id=self._account_id, mail_id=bindparam("gone"))
                 connection.execute(one, gone)
             self._database.upsert(shop_mails, [self._row(each) for each in changed.values() if each])
-        return bool(changed)
+        return {each.terms.domain for mail_id, new in changed.items() for each in (new, stored.get(mail_id)) if each}
 
     def _row(self, shop_mail: ShopMail) -> dict[str, object]:
         return {

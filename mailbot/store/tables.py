@@ -18,6 +18,8 @@ from sqlalchemy import (
 
 metadata = MetaData()
 
+_FLAGS = ("flagged_for", "urgent_mails", "warning", "undated_shop")  # see flags.py
+
 
 class Moment(TypeDecorator[datetime]):
     """An aware datetime, stored as UTC, since SQLite keeps no zone."""
@@ -66,6 +68,7 @@ mails = Table(
     Column("link", Text),  # how it found its order; null until folded
     Column("check_requested", Boolean, nullable=False),
     Column("recorded_at", Moment, nullable=False),
+    *(Index(f"mails_by_{column}", "account_id", column) for column in ("reader_version", "check_requested")),
 )
 
 decisions = Table(
@@ -75,6 +78,14 @@ decisions = Table(
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("command_number", Integer, nullable=False),  # shared by the decisions of one command
     Column("decision", Text, nullable=False),  # a Decision as JSON
+)
+
+decision_keys = Table(
+    "decision_keys",
+    metadata,
+    account_id(),
+    Column("key", Text, primary_key=True),  # a ref, or a kind of decision
+    Column("number", Integer, primary_key=True, autoincrement=False),
 )
 
 orders = Table(
@@ -87,7 +98,10 @@ orders = Table(
     Column("refs", Text, nullable=False),  # separated by spaces
     Column("body", Text),  # an Order as JSON; null when the name leads none
     Column("merged_into", Text),
-    *(Index(f"orders_by_{column}", "account_id", column) for column in ("code", "number", "merged_into")),
+    *(Column(name, Text) for name in ("shop_domain", "shop_name", "search_text")),  # null when `body` is
+    *(Column(name, Text) for name in _FLAGS),
+    *(Index(f"orders_by_{column}", "account_id", column) for column in ("code", "number", "merged_into", *_FLAGS)),
+    Index("orders_by_shop", "account_id", "shop_domain", "shop_name", "number"),
 )
 
 problems = Table(

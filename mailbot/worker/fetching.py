@@ -1,14 +1,16 @@
 """Downloading the mail that was found: purchases are read, and then replies are obeyed."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import suppress
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 
 from mailbot.commands.replies import Handling, handle_own_mail
 from mailbot.domain.message import Message
+from mailbot.domain.reading import Reading
 from mailbot.errors import MailbotError
 from mailbot.mail.bodies import WHOLE_UP_TO, download
-from mailbot.mail.faults import RefusedError
+from mailbot.mail.faults import MailError, RefusedError
 from mailbot.reading.invoices.attachments import needs_pdfs
 from mailbot.reading.reader import examine
 from mailbot.store.locations import Location, Task
@@ -20,6 +22,7 @@ log = logging.getLogger(__name__)
 
 _BATCH_MAILS = 100
 _BATCH_BYTES = 4_000_000
+_BATCHES_AHEAD = 2  # fetched and being read, while an earlier one is recorded
 
 
 def fetch_waiting(context: ScanContext) -> int:
@@ -50,13 +53,23 @@ def fetch_again(context: ScanContext, mail_id: str) -> Message | None:
 
 def _read(context: ScanContext, waiting: list[Location]) -> None:
     done = 0
-    for _, there in context.open_each(waiting):
-        for batch in _batches(there):
-            known = _read_elsewhere(context, batch)
-            context.locations.finish(known)
-            _record(context, _download(context, [location for location in batch if location not in known]))
-            done += len(batch)
-            context.progress("Reading", done, len(waiting))
+    with closing(context.account.ingest.readers(len(waiting))) as readers:
+        for _, there in context.open_each(waiting):
+            under_way: deque[tuple[list[Location], Iterator[Reading]]] = deque()
+            try:
+                for batch in _batches(there):
+                    known = _read_elsewhere(context, batch)
+                    context.locations.finish(known)
+                    mails = _download(context, [location for location in batch if location not in known])
+                    under_way.append((list(mails), readers.start(mails.values())))
+                    if len(under_way) > (_BATCHES_AHEAD if readers.children else 0):
+                        _record(context, *under_way.popleft())
+                    done += len(batch)
+                    context.progress("Reading", done, len(waiting))
+            except MailError:  # else a server that keeps hanging up would be asked for the same mail for ever
+                _record_all(context, under_way)
+                raise
+            _record_all(context, under_way)
 
 
 def _obey(context: ScanContext, location: Location) -> None:
@@ -71,16 +84,21 @@ def _obey(context: ScanContext, location: Location) -> None:
                 log_unexpected(context.account, error)
                 return
             if handling is Handling.READ:  # such as a receipt that the owner forwarded to themselves
-                _record(context, {location: mail})
+                _record(context, [location], context.account.ingest.read([mail]))
             else:
                 context.locations.finish({location: None})
 
 
-def _record(context: ScanContext, mails: dict[Location, Message]) -> None:
-    if readings := context.account.ingest.read(mails.values()):
+def _record_all(context: ScanContext, batches: Iterable[tuple[list[Location], Iterator[Reading]]]) -> None:
+    for batch in batches:
+        _record(context, *batch)
+
+
+def _record(context: ScanContext, places: list[Location], coming: Iterable[Reading]) -> None:
+    if readings := list(coming):
         with context.account.transaction():
             context.account.ingest.record(readings, context.clock())
-            context.locations.finish({seen: reading.mail_id for seen, reading in zip(mails, readings, strict=True)})
+            context.locations.finish({seen: reading.mail_id for seen, reading in zip(places, readings, strict=True)})
 
 
 def _download(context: ScanContext, batch: list[Location]) -> dict[Location, Message]:

@@ -2,7 +2,6 @@
 
 import logging
 
-from mailbot.domain.card import Card
 from mailbot.mail.faults import RefusedError
 from mailbot.mail.folders import Role, having
 from mailbot.mail.mailbox import FolderState
@@ -16,9 +15,8 @@ _NO_LABELS = "The server does not let the bot label mail, so go by the digest. E
 _BATCH = 500
 
 
-def move_labels(context: ScanContext, cards: list[Card]) -> None:
-    """Only mail that the bot has read is ever touched."""
-    wanted = {mail_id for card in cards if card.is_urgent for mail_id in card.source_email_ids}
+def move_labels(context: ScanContext, wanted: set[str]) -> None:
+    """`wanted` holds the ids of the urgent cards' mail. Only mail that the bot has read is ever touched."""
     concerned = {*context.locations.of_mails(wanted), *(seen for seen in context.locations.labelled() if seen.mail_id)}
     if concerned:
         gone: list[Location] = []

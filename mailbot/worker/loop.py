@@ -16,6 +16,7 @@ from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import SENDING
 from mailbot.worker.context import Progress, ScanContext, real_time, unreported
 from mailbot.worker.llm_thread import LlmThread
+from mailbot.worker.reply_thread import ReplyThread
 from mailbot.worker.retry import Backoff, log_unexpected, report, sentence_for
 from mailbot.worker.step import login_for, scan, write
 
@@ -28,6 +29,7 @@ LONGEST_PAUSE_SECONDS = 60
 LONGEST_PAUSE_WITHOUT_IDLE_SECONDS = 10
 # A shorter outage is waited out, since a digest written now would miss the mail that the next scan finds.
 OUTAGE_SECONDS = 120
+_LONG_SCAN = 50  # mails or shops, from which a reply does not wait for the end
 
 
 class _StoppedError(Exception):
@@ -44,6 +46,7 @@ class Worker(threading.Thread):
         self._lock, self._llm_thread = AccountLock(account.database, account.id), LlmThread(account, self._stopping)
         self._reading, self._sending = Backoff(), Backoff()
         self._login = Login(account.settings)
+        self._replies = ReplyThread(account, self._login)
         self._is_holder = False
         self._request: datetime | None = None  # the scan request that the current try answers
         self._scanned_at, self._send_at = time.monotonic(), 0.0
@@ -94,8 +97,9 @@ class Worker(threading.Thread):
                 self._note_request()
                 revision, folders = self.account.revision.current(), mailbox.folders()
                 watch.keep([folder.name for folder in mailbox.to_watch(folders)])
-                if scan(context, folders):
-                    pause = FIRST_PAUSE_SECONDS
+                with self._replies.during_scan():
+                    if scan(context, folders):
+                        pause = FIRST_PAUSE_SECONDS
                 self._scanned_at = time.monotonic()
                 self._write(after_scan=True)
                 self._beat()
@@ -162,6 +166,8 @@ class Worker(threading.Thread):
     def _on_progress(self, what: str, done: int, total: int) -> None:
         if self._stopping.is_set():
             raise _StoppedError
+        if done < total >= _LONG_SCAN:
+            self._replies.start()
         self._progress(what, done, total)
         self._beat()
 

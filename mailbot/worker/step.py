@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from mailbot.accounts.account import Account
+from mailbot.digest.flagging import update_flags
 from mailbot.digest.schedule import queue_due_mail
 from mailbot.mail.faults import LoginRefusedError
 from mailbot.mail.folders import Folder
@@ -29,10 +30,11 @@ def scan(context: ScanContext, folders: list[Folder]) -> int:
     find_new_mail(context, folders)
     taken_up = fetch_waiting(context)
     today = account.today(context.clock())
-    cards = account.cards(today)
-    if search_shops(context, folders, cards):
-        cards = account.cards(today)
-    move_labels(context, cards)
+    update_flags(account, today)
+    undated = account.flags.undated(except_shops=account.shop_searches.not_due(context.clock()))
+    if search_shops(context, folders, account.cards(today, account.orders.with_keys(undated))):
+        update_flags(account, today)
+    move_labels(context, account.flags.urgent_mail_ids())
     account.health.clear(*READING)
     account.health.scanned(context.clock())
     return taken_up

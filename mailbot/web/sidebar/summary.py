@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mailbot.accounts.account import Account
+from mailbot.digest.flagging import urgent_count
 from mailbot.store.health import LOGGED_OUT, Activity
 from mailbot.web.worker_state import WorkerState, faults_of, worker_state
 from mailbot.wording import ago
@@ -38,7 +39,7 @@ def summary_at(account: Account, now: datetime) -> Summary:
     return Summary(
         version=f"{today}/{account.revision.current()}",
         account=account.address,
-        urgent=sum(card.is_urgent for card in account.cards(today)),
+        urgent=urgent_count(account, today),
         scan=_scan(activity, state, now),
         can_scan=state is not WorkerState.NOT_CONNECTED,
         banner=_banner(account, activity, state, now),

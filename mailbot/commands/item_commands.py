@@ -9,10 +9,14 @@ from mailbot.commands.answer import Result
 from mailbot.commands.choosing import Choice, Purpose, WhichItemError
 from mailbot.commands.context import CommandContext
 from mailbot.commands.matching import NoCardError, SeveralCardsError
+from mailbot.commands.shop_commands import keep_all
 from mailbot.commands.typed_items import typed_choices
 from mailbot.commands.typed_money import typed_money
 
 _PARTLY = re.compile(r"^(?:part|some) of |,? (?:partly|partially|in part)\b", re.IGNORECASE)
+_ALL_FROM = re.compile(
+    r"(?:all|everything) (?:of )?(?:my |the )?(?:orders )?(?:from |at )?(.+?)(?: orders| stuff)?", re.I
+)
 _BEFORE_SUM = re.compile(r"(?: (?:for|with|by|[-–—=]))+$|[,:]$", re.IGNORECASE)
 _NAMES_AN_ITEM = re.compile(r"\b(?:size|items?|\d\d?,? and|\d\d?,)$", re.IGNORECASE)
 
@@ -30,6 +34,8 @@ def exchanged(context: CommandContext, text: str) -> Result:
 
 
 def keep(context: CommandContext, text: str) -> Result:
+    if (shop := _ALL_FROM.fullmatch(text)) and (kept := keep_all(context, shop[1])):
+        return kept
     return settling.mark_kept(context, typed_choices(context, text, settling.STILL_HERE))
 
 

@@ -189,7 +189,7 @@ def _command(context: CommandContext, line: str, statement: _Statement, last: li
     if statement.is_unknown:
         return Unclear(line, "I could not tell which order this is about, so nothing changed.", Verb.LIST.value)
     things = statement.things or ([] if verb is Verb.UNDO else last)
-    if not things and clause.deed in (None, "show", "about_money") and verb is Verb.SHOW:
+    if not things and clause.deed in ("show", "about_money") and clause.mood is Mood.ASKED:
         return Command(line, Verb.LIST, "")
     value = _value(context, verb, statement.words)
     if verb in (Verb.DEADLINE, Verb.POLICY, Verb.SNOOZE) and not value and verb.value not in clause.text:

@@ -6,12 +6,11 @@ from dataclasses import replace
 from datetime import date
 
 from mailbot.accounts.account import Account
-from mailbot.clock import parse_time_of_day
-from mailbot.commands import asking, chasing, item_commands, order_commands, shop_commands
+from mailbot.commands import asking, chasing, digest_commands, item_commands, order_commands, shop_commands
 from mailbot.commands.add_command import add
 from mailbot.commands.answer import Answer, Display, Result
 from mailbot.commands.choosing import WhichItemError
-from mailbot.commands.context import CommandContext, UsageError
+from mailbot.commands.context import CommandContext
 from mailbot.commands.matching import NoCardError, SeveralCardsError
 from mailbot.commands.parsing import Command, TooMuchTextError, Unclear, parse
 from mailbot.commands.plain_meaning import meaning_of
@@ -35,6 +34,9 @@ _COMMAND_WORDS = {
     Action.FORGET_POLICY: "policy forget",
     Action.DEFAULT_WINDOW: "policy default",
     Action.DIGEST_TIME: "digest",
+    Action.DIGEST_DAILY: "digest daily",
+    Action.DIGEST_WHEN_NEEDED: "digest when needed",
+    Action.IGNORE_UNDER: "ignore under",
 }
 
 
@@ -141,25 +143,6 @@ def _help(_: CommandContext, __: str) -> Result:
     return Result("Write one command on each line.", display=Display.HELP)
 
 
-def _pause(context: CommandContext, _: str) -> Result:
-    context.store(context.decision(Action.PAUSE))
-    return Result("Paused. No digest and no last-day warning will come until you resume.", undo="resume")
-
-
-def _resume(context: CommandContext, _: str) -> Result:
-    context.store(context.decision(Action.RESUME))
-    return Result("The digest is on again.", undo="pause")
-
-
-def _digest(context: CommandContext, text: str) -> Result:
-    try:
-        at = parse_time_of_day(re.sub(r"(?i)^(?:time )?(?:at |to )?", "", text))
-    except ValueError as error:
-        raise UsageError(Verb.DIGEST) from error
-    context.store(context.decision(Action.DIGEST_TIME, at=at))
-    return Result(f"The digest now goes out at {at:%H:%M}, {context.account.settings.zone} time.", undo="undo")
-
-
 _HANDLERS: dict[Verb, Callable[[CommandContext, str], Result]] = {
     Verb.RETURNED: item_commands.returned,
     Verb.RETURN: item_commands.begin_return,
@@ -182,7 +165,7 @@ _HANDLERS: dict[Verb, Callable[[CommandContext, str], Result]] = {
     Verb.SHOW: _show,
     Verb.LIST: _list,
     Verb.HELP: _help,
-    Verb.PAUSE: _pause,
-    Verb.RESUME: _resume,
-    Verb.DIGEST: _digest,
+    Verb.PAUSE: digest_commands.pause,
+    Verb.RESUME: digest_commands.resume,
+    Verb.DIGEST: digest_commands.digest,
 }

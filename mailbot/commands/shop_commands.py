@@ -1,10 +1,13 @@
 """Ignoring a shop, and what all commands about a shop share."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 from mailbot.commands.answer import Result
 from mailbot.commands.context import CommandContext
+from mailbot.commands.digest_commands import ignore_under
+from mailbot.commands.matching import words_of
 from mailbot.commands.parsing import QUOTES
 from mailbot.commands.shop_names import shop_in
 from mailbot.domain.card import Card
@@ -13,8 +16,30 @@ from mailbot.domain.shop import Shop
 from mailbot.errors import MailbotError
 from mailbot.wording import count
 
+# Under Armour is a shop, so the sum must hold a digit.
+_UNDER = re.compile(
+    r"(?:(?:all |any)?(?:orders?|purchases?|items?|thing|everything) )?(?:under|below|less than|<) ?(.*\d.*)", re.I
+)
+
+
+def keep_all(context: CommandContext, text: str) -> Result | None:
+    """None if the text names no shop with an order, since "all" may mean the items of one."""
+    name = text.strip(QUOTES)
+    cards = [card for card in context.cards() if card.shop.answers_to(name)]
+    cards = cards or [card for card in context.cards() if words_of(card.shop.name)[:1] == words_of(name) != []]
+    if len(shops := {card.shop.key for card in cards}) > 1:
+        raise MailbotError(f"That fits {', '.join(sorted(shops))}. Name one of them.")
+    if not cards:
+        return None
+    if not (still_open := [card for card in cards if card.is_open]):
+        return Result(f"No order from {cards[0].shop.name} is open.")
+    kept = context.decide(Action.DISMISSED, still_open)
+    return Result(f"Keeping {count(len(kept), 'order')} from {cards[0].shop.name}. No more reminders.", kept, "undo")
+
 
 def ignore(context: CommandContext, text: str) -> Result:
+    if limit := _UNDER.fullmatch(text):
+        return ignore_under(context, limit[1])
     if cards := context.named(text):
         raise MailbotError(f'That is an order, not a shop. To hear no more of it, say "keep {cards[0].code}".')
     shop = context.shop(text.strip(QUOTES))

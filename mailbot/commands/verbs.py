@@ -60,7 +60,7 @@ USAGE = {
     Verb.EXCHANGED: VerbUsage("exchanged ORDER [ITEM]", "you swapped it, so no money is due"),
     Verb.REFUNDED: VerbUsage("refunded ORDER [AMOUNT]", "the money is back, or that much of it"),
     Verb.CHASE: VerbUsage("chase ORDER", "drafts a mail to the shop about a missing refund"),
-    Verb.KEEP: VerbUsage("keep ORDER [ITEM]", "no more reminders for it"),
+    Verb.KEEP: VerbUsage("keep ORDER [ITEM]", "no more reminders for it; keep all SHOP is for a whole shop"),
     Verb.UNDO: VerbUsage("undo [ORDER]", "takes back the last command"),
     Verb.SNOOZE: VerbUsage("snooze ORDER [3 days | DATE]", "out of the digest until then"),
     Verb.DEADLINE: VerbUsage("deadline ORDER DATE", "sets the last day"),
@@ -73,7 +73,9 @@ USAGE = {
     Verb.NOTE: VerbUsage("note ORDER TEXT", "keeps a note; note ORDER forget removes it"),
     Verb.MERGE: VerbUsage("merge ORDER ORDER", "joins two cards"),
     Verb.ADD: VerbUsage("add SHOP, ITEM[, PRICE][, on DATE][, by DATE]", "a purchase that sent no mail"),
-    Verb.IGNORE: VerbUsage("ignore SHOP", "no cards for that shop"),
+    Verb.IGNORE: VerbUsage(
+        "ignore SHOP", "no cards for that shop; ignore under $25 sends nothing about cheaper orders"
+    ),
     Verb.UNIGNORE: VerbUsage("unignore SHOP", "brings them back"),
     Verb.CHECK: VerbUsage("check ORDER", "reads its mail again for a return policy"),
     Verb.ASK: VerbUsage("ask ORDER", "drafts a question to the shop about the last day"),
@@ -81,6 +83,6 @@ USAGE = {
     Verb.LIST: VerbUsage("list", "every open order"),
     Verb.PAUSE: VerbUsage("pause", "stops the digest"),
     Verb.RESUME: VerbUsage("resume", "starts it again"),
-    Verb.DIGEST: VerbUsage("digest 7am", "sets its time"),
+    Verb.DIGEST: VerbUsage("digest 7am | daily | when needed", "sets its time, or how often it goes"),
     Verb.HELP: VerbUsage("help", "this list"),
 }

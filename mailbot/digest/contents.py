@@ -6,8 +6,10 @@ from datetime import date
 from mailbot.accounts.account import Account
 from mailbot.digest.reminders import OLDEST_NEWS, Told, credit_topic, owed_topic, send_back_topic, unclear_topic
 from mailbot.domain.card import Card
-from mailbot.domain.reading import MailType, Reading
+from mailbot.domain.notice import Notice
+from mailbot.domain.reading import Facts, MailType, Reading
 from mailbot.orders.check_in import is_check_in_due
+from mailbot.orders.status import EXPIRING_DAYS
 from mailbot.orders.totals import Totals, totals_of
 from mailbot.store.health import Problem
 from mailbot.store.outbox import SENDING
@@ -17,11 +19,12 @@ from mailbot.views.refund import RefundView
 
 MAY_HAVE_CLOSED_DAYS = 7
 WELCOME = "welcome"
+_STAGES = (0, 1, 3, EXPIRING_DAYS)
 
 
 @dataclass
 class Digest:
-    """Its lists are in the order of the mail's sections. Only `owed`, `unclear` and `credits` repeat a card."""
+    """Only `nearer`, `owed`, `unclear` and `credits` repeat a card."""
 
     today: date
     totals: Totals
@@ -33,6 +36,7 @@ class Digest:
     problems: list[Problem] = field(default_factory=list)
     strays: dict[str, date] = field(default_factory=dict)
     expiring: list[Card] = field(default_factory=list)
+    nearer: list[Card] = field(default_factory=list)  # those of them that have reached a new stage
     check_ins: list[Card] = field(default_factory=list)
     new: list[Card] = field(default_factory=list)
     owed: list[Card] = field(default_factory=list)  # their refund is short or overdue
@@ -48,9 +52,13 @@ class Digest:
 
     @property
     def is_quiet(self) -> bool:
+        """Whether nothing in it needs the owner."""
         is_wrong = self.strays or self.receipts or self.unreadable or any(each.is_fault for each in self.problems)
-        has_news = self.expiring or self.check_ins or self.new or self.undated or self.reminders
-        return not (self.is_welcome or is_wrong or has_news)
+        return not (self.is_welcome or is_wrong or self.nearer or self.check_ins or self.reminders)
+
+    @property
+    def has_daily_news(self) -> bool:
+        return bool(self.expiring or any(not card.is_minor for card in (*self.new, *self.undated)))
 
     @property
     def topics(self) -> tuple[str, ...]:
@@ -59,6 +67,7 @@ class Digest:
             *map(_problem_topic, self.problems),
             *map(_stray_topic, self.strays),
             *(warning_topic(card, self.today) for card in self.expiring),
+            *(_stage_topic(card, self.today) for card in self.expiring),
             *map(_order_topic, [*self.expiring, *self.check_ins, *self.new, *self.to_send, *self.undated]),
             *self.reminders,
             *map(_receipt_topic, self.receipts),
@@ -77,6 +86,7 @@ def gather(account: Account, today: date, told: Told) -> Digest:
         elif (section := _section_for(card, digest, told)) is not None:
             section.append(card)
     digest.expiring.sort(key=lambda card: _warned_day(card, today))
+    digest.nearer = [card for card in digest.expiring if _stage_topic(card, today) not in told]
     _add_reminders(digest, cards, told)
     digest.receipts = [each for each in _receipts(account, today) if _receipt_topic(each) not in told]
     problems = [each for each in account.problems() if each.kind != SENDING]  # it is over if this arrives
@@ -88,17 +98,23 @@ def gather(account: Account, today: date, told: Told) -> Digest:
 
 
 def urgent_digest(cards: list[Card], today: date, closing: list[Card]) -> Digest:
-    return Digest(today, totals_of(cards), is_urgent=True, expiring=by_urgency(closing))
+    return Digest(today, totals_of(cards), is_urgent=True, expiring=by_urgency(closing), nearer=closing)
 
 
 def closes_by_tomorrow(card: Card, today: date) -> bool:
     """Whether its window may end today or tomorrow, which is always announced."""
-    return days_to_close(card, today) in (0, 1) and (card.is_urgent or not card.preorder)
+    return days_to_close(card, today) in (0, 1) and not card.is_minor and (card.is_urgent or not card.preorder)
 
 
 def warning_topic(card: Card, today: date) -> str:
     """It names the day, so a deadline that moves is news again."""
     return f"warning {card.order_key} {_warned_day(card, today)}"
+
+
+def _stage_topic(card: Card, today: date) -> str:
+    """A stage that fell into downtime is told late, by the next one."""
+    days_left = (_warned_day(card, today) - today).days
+    return f"{warning_topic(card, today)} within {next(days for days in _STAGES if days_left <= days)}"
 
 
 def _warned_day(card: Card, today: date) -> date:
@@ -111,14 +127,19 @@ def _receipts(account: Account, today: date) -> list[Reading]:
         reading
         for reading in account.mails.without_order()
         if (facts := reading.facts) and facts.type is MailType.RETURN and today - facts.sent_on <= OLDEST_NEWS
-        if not facts.is_unverified and any(notice.handed_over for notice in facts.notices)
+        if not facts.is_unverified and any(_names_a_return(notice, facts) for notice in facts.notices)
     ]
+
+
+def _names_a_return(notice: Notice, facts: Facts) -> bool:
+    """A carrier's bare receipt may be for any parcel that the owner has posted."""
+    return notice.handed_over and bool(not facts.from_carrier or notice.order_id or notice.return_number)
 
 
 def _add_reminders(digest: Digest, cards: list[Card], told: Told) -> None:
     """Money is news whatever the card's status and age."""
     today = digest.today
-    for card in (card for card in cards if not card.snoozed_until):
+    for card in (card for card in cards if not (card.snoozed_until or card.is_minor)):
         for section, topic_of in (
             (digest.owed, owed_topic),
             (digest.unclear, unclear_topic),

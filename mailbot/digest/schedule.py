@@ -20,40 +20,49 @@ def queue_due_mail(account: Account, now: datetime) -> bool:
         preferences, today = account.decisions.preferences(), account.today(now)
         if preferences.paused:
             return False
-        last_day = Announcements(account.database, account.id).last_day()
-        if last_day and last_day >= today:
+        announcements = Announcements(account.database, account.id)
+        announcements.take_back_early(today, account.settings.zone)
+        last_day = announcements.last_day()
+        if last_day == today:
             return _queue_urgent(account, now)
         is_time = now.astimezone(account.settings.zone).time() >= (
             preferences.digest_time or account.settings.digest_time
         )
         is_owed = last_day != today - timedelta(1)  # the welcome, or a day that was missed
-        return (is_time or is_owed) and _queue_digest(account, now, is_first=last_day is None)
+        return (is_time or is_owed) and _queue_digest(
+            account, now, is_first=last_day is None, is_daily=preferences.is_daily
+        )
 
 
 def current_digest(account: Account, today: date) -> Draft:
     """The digest as it would be if it went now. It changes nothing."""
     told = Announcements(account.database, account.id).told()
-    return digest_draft(account, gather(account, today, told), told)
+    return digest_draft(account, gather(account, today, told))
 
 
 def _withdraw_outdated(account: Account, now: datetime) -> None:
     """A mail that has not gone yet is written again when the day or the cards have changed."""
     outbox = Outbox(account.database, account.id)
     for mail in outbox.waiting():
-        is_old = account.today(mail.queued_at) < account.today(now)
+        is_old = account.today(mail.queued_at) != account.today(now)
         is_overtaken = mail.kind is not OutgoingKind.REQUESTED and mail.revision != account.revision.current()
         if mail.kind is not OutgoingKind.ANSWER and (is_old or (is_overtaken and not mail.attempted_at)):
             outbox.withdraw(mail.id)
 
 
-def _queue_digest(account: Account, now: datetime, *, is_first: bool) -> bool:
+def _queue_digest(account: Account, now: datetime, *, is_first: bool, is_daily: bool) -> bool:
     today, announcements = account.today(now), Announcements(account.database, account.id)
     told = {} if is_first else announcements.told()
     digest, last_mail = gather(account, today, told), announcements.last_day(with_mail=True)
-    if digest.is_quiet and last_mail and today - last_mail < LONGEST_SILENCE:
+    if (
+        digest.is_quiet
+        and not (is_daily and digest.has_daily_news)
+        and last_mail
+        and today - last_mail < LONGEST_SILENCE
+    ):
         announcements.claim_day(today, None)
         return False
-    announcements.claim_day(today, queue(account, digest_draft(account, digest, told), OutgoingKind.DIGEST, now))
+    announcements.claim_day(today, queue(account, digest_draft(account, digest), OutgoingKind.DIGEST, now))
     return True
 
 
@@ -64,5 +73,5 @@ def _queue_urgent(account: Account, now: datetime) -> bool:
     closing = [card for card in cards if days_to_close(card, today) == 0 and closes_by_tomorrow(card, today)]
     told = Announcements(account.database, account.id).told() if closing else {}
     if unwarned := [card for card in closing if not card.partial and warning_topic(card, today) not in told]:
-        queue(account, digest_draft(account, urgent_digest(cards, today, unwarned), told), OutgoingKind.URGENT, now)
+        queue(account, digest_draft(account, urgent_digest(cards, today, unwarned)), OutgoingKind.URGENT, now)
     return bool(unwarned)

@@ -2,8 +2,7 @@
 
 from datetime import date
 
-from mailbot.digest.contents import Digest, closes_by_tomorrow, warning_topic
-from mailbot.digest.reminders import Told
+from mailbot.digest.contents import Digest, closes_by_tomorrow
 from mailbot.domain.card import Card
 from mailbot.views.card import CardView, clipped, days_to_close
 from mailbot.views.links import BOT_NAME
@@ -11,22 +10,20 @@ from mailbot.views.refund import RefundView
 from mailbot.views.sending import SendingView
 from mailbot.wording import count, full_day, money, short_day
 
-_REMINDER_DAYS_LEFT = 3
 
-
-def subject_of(digest: Digest, told: Told) -> str:
+def subject_of(digest: Digest) -> str:
     """Missing money and a check-in are told so seldom that no other news may push them out."""
-    news = _main_news(digest, told)
+    news = _main_news(digest)
     also = [each for each in (_money_owed(digest), _check_in(digest)) if each and each != news]
-    return " · ".join([headline_of(digest, told), *also]) if also else news
+    return " · ".join([headline_of(digest), *also]) if also else news
 
 
-def headline_of(digest: Digest, told: Told) -> str:
-    return _main_news(digest, told).removesuffix(f" ({short_day(digest.today, digest.today)})")
+def headline_of(digest: Digest) -> str:
+    return _main_news(digest).removesuffix(f" ({short_day(digest.today, digest.today)})")
 
 
-def _main_news(digest: Digest, told: Told) -> str:
-    pressing = _deadline_news(digest, told) or _pressing_news(digest)
+def _main_news(digest: Digest) -> str:
+    pressing = _deadline_news(digest) or _pressing_news(digest)
     personal = _money_owed(digest) or _check_in(digest) or _return_news(digest)
     return pressing or personal or _other_news(digest) or _no_news(digest)
 
@@ -35,22 +32,17 @@ def _check_in(digest: Digest) -> str | None:
     return f"Keeping {_named(digest.check_ins, digest.today)}?" if digest.check_ins else None
 
 
-def _deadline_news(digest: Digest, told: Told) -> str | None:
+def _deadline_news(digest: Digest) -> str | None:
     """Only alertable, expiring orders are named or counted."""
     today, urgent = digest.today, [card for card in digest.expiring if card.is_urgent]
-    if any(_is_news(card, today, told) for card in urgent):
-        to_do = "send back " if SendingView(urgent[0], today).items else ""
-        return f"{_last_day(urgent[0], today)}: {to_do}{_named(urgent, today)}"
+    if nearer := [card for card in urgent if card in digest.nearer]:
+        to_do = "send back " if SendingView(nearer[0], today).items else ""
+        others = [card for card in urgent if card is not nearer[0]]
+        return f"{_last_day(nearer[0], today)}: {to_do}{_named([nearer[0], *others], today)}"
     if doubtful := [card for card in digest.expiring if not card.is_urgent]:
         when = "tomorrow" if days_to_close(doubtful[0], today) else "today"
         return f"A return window may close {when} ({short_day(today, today)})"
     return None
-
-
-def _is_news(card: Card, today: date, told: Told) -> bool:
-    """An unchanged order is news when it is first announced, once on the way, and on its last two days."""
-    is_first_time = told.get(warning_topic(card, today), today) == today
-    return is_first_time or card.days_remaining == _REMINDER_DAYS_LEFT or closes_by_tomorrow(card, today)
 
 
 def _last_day(card: Card, today: date) -> str:
@@ -73,8 +65,14 @@ def _money_owed(digest: Digest) -> str | None:
     if not digest.owed:
         return None
     first = digest.owed[0]
-    headline = RefundView(first, digest.today).headline
-    return f"{headline} from {clipped(first.merchant_display_name, 40)}{_more(len(digest.owed))}"
+    view, shop, more = (
+        RefundView(first, digest.today),
+        clipped(first.merchant_display_name, 40),
+        _more(len(digest.owed)),
+    )
+    if view.is_short or not view.missing:
+        return f"{view.headline} from {shop}{more}"
+    return f"Refund overdue: {shop} still owes {money(view.missing, first.currency)}{more}"
 
 
 def _return_news(digest: Digest) -> str | None:

@@ -163,6 +163,7 @@ class Card(PublicCard):
     mails: tuple[MailRef, ...]  # oldest first
     timeline: tuple[Event, ...]
     earlier_date: date | None  # a possible last day before `return_by_date`, which the digest warns of too
+    is_minor: bool  # under the user's `ignore under` sum: listed, but never a reason to write
     preorder: bool  # and not shipped yet
     snoozed_until: date | None  # the day it is back in the digest; never after the day before the last day
     refund: Refund

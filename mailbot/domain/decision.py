@@ -34,7 +34,10 @@ class Action(StrEnum):
     UNIGNORE = "unignore"
     # About every shop:
     DEFAULT_WINDOW = "default_window"  # `days`, from `starts`; no `days` forgets it
+    IGNORE_UNDER = "ignore_under"  # `amount`, in the currency `text` or in any
     # About the digest:
+    DIGEST_DAILY = "digest_daily"
+    DIGEST_WHEN_NEEDED = "digest_when_needed"
     PAUSE = "pause"
     RESUME = "resume"
     DIGEST_TIME = "digest_time"  # `at`
@@ -85,7 +88,9 @@ class Preferences:
     policies: dict[str, Decision] = field(default_factory=dict)  # by shop handle
     ignored: dict[str, Decision] = field(default_factory=dict)
     default_window: Decision | None = None  # goes before MAILBOT_DEFAULT_WINDOW_DAYS
+    ignored_under: Decision | None = None
     paused: bool = False
+    is_daily: bool = False
     digest_time: time | None = None
 
 
@@ -121,11 +126,21 @@ def preferences_from(decisions: Iterable[Decision]) -> Preferences:
                 preferences.ignored.pop(shop, None)
             case Action.DEFAULT_WINDOW:
                 preferences.default_window = decision if decision.days else None
-            case Action.PAUSE | Action.RESUME:
-                preferences.paused = decision.action is Action.PAUSE
-            case Action.DIGEST_TIME:
-                preferences.digest_time = decision.at
+            case _:
+                _set_for_the_digest(preferences, decision)
     return preferences
+
+
+def _set_for_the_digest(preferences: Preferences, decision: Decision) -> None:
+    match decision.action:
+        case Action.IGNORE_UNDER:
+            preferences.ignored_under = decision if decision.amount else None
+        case Action.PAUSE | Action.RESUME:
+            preferences.paused = decision.action is Action.PAUSE
+        case Action.DIGEST_DAILY | Action.DIGEST_WHEN_NEEDED:
+            preferences.is_daily = decision.action is Action.DIGEST_DAILY
+        case Action.DIGEST_TIME:
+            preferences.digest_time = decision.at
 
 
 def latest(decisions: list[Decision], *actions: Action) -> Decision | None:

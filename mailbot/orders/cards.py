@@ -27,6 +27,8 @@ from mailbot.orders.returns.refunds import refund_of
 from mailbot.orders.status import progress_notes, status_by, timeline_of, verification_notes
 from mailbot.wording import first_and_more
 
+_DOLLARS = ("CAD", "AUD", "NZD", "SGD")  # a typed "$" is stored as USD
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -79,7 +81,7 @@ def cards_of(
             law=law_for(order, rules.country),
             today=today,
         )
-        cards.append(_card(coded, own, inputs))
+        cards.append(_card(coded, own, inputs, is_minor=_is_under(order, preferences.ignored_under)))
     return sorted(cards, key=lambda card: (card.purchase_date, card.refs), reverse=True)
 
 
@@ -100,7 +102,7 @@ def _with_decisions(
             yield coded, [decisions[place] for place in own], policies.of(shop)
 
 
-def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) -> Card:
+def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs, *, is_minor: bool) -> Card:
     order, today = inputs.order, inputs.today
     progress = Progress(history_of(order, decisions))
     watched = replace(inputs, order=progress.still_watched(), has_items_staying=progress.has_items_staying)
@@ -116,6 +118,7 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
     is_one_of_several = other_parcels or len(watched.order.parcels) < len(order.parcels)
     what = "Last day by law to tell the shop" if deadline.ground is Ground.LAW else "Last day to return"
     last_day = [Event(day=deadline.day, what=what)] if deadline.day else []
+    advice = [*caveats_of(deadline, inputs), *parcel_notes(parcel, other_parcels, today)]
     name, *former = coded.codes
     return Card(
         order_key=name.key,
@@ -138,7 +141,10 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
         deadline_source=deadline.source,
         status=status,
         provisional=deadline.provisional,
-        alertable=is_open and deadline.day is not None and (not deadline.provisional or order.has_shipped),
+        alertable=is_open
+        and not is_minor
+        and deadline.day is not None
+        and (not deadline.provisional or order.has_shipped),
         final_sale=deadline.final_sale,
         partial=order.partial,
         evidence_quote=deadline.quote,
@@ -147,12 +153,11 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
         tracking_link=order.tracking_link,
         notes=note.text if note else None,
         source_email_ids=tuple(mail.mail_id for mail in order.mails),
-        basis=basis_of(deadline, inputs),
+        basis=basis_of(deadline, inputs, with_advice=not progress.closed_as),
         date_sum=date_sum_of(deadline, today),
         caveats=(
             *verification_notes(order, doubted_day, today),
-            *caveats_of(deadline, inputs),
-            *parcel_notes(parcel, other_parcels, today),
+            *([] if progress.closed_as else advice),
             *progress_notes(order, progress, refund),
         ),
         policy_link=_policy_link(deadline, inputs),
@@ -173,10 +178,18 @@ def _card(coded: CodedOrder, decisions: list[Decision], inputs: DeadlineInputs) 
         timeline=tuple(sorted([*timeline_of(order, decisions), *last_day], key=lambda event: event.day)),
         earlier_date=earlier_day,
         unverified=order.unverified,
+        is_minor=is_minor,
         preorder=order.preorder and not order.has_shipped,
         snoozed_until=_snoozed_until(latest(decisions, Action.SNOOZE), (deadline.day, earlier_day), today),
         refund=refund,
     )
+
+
+def _is_under(order: Order, limit: Decision | None) -> bool:
+    if not (limit and limit.amount) or order.amount is None:
+        return False
+    is_comparable = limit.text in (None, order.currency) or (limit.text == "USD" and order.currency in _DOLLARS)
+    return is_comparable and order.amount < limit.amount
 
 
 def _with_user_delivery(order: Order, delivered: Decision | None) -> Order:

@@ -24,4 +24,4 @@ def check_in_date(order: Order) -> date | None:
 
 def is_check_in_due(card: Card, today: date) -> bool:
     day = card.check_in_date
-    return day is not None and day <= today <= day + _DUE_FOR and not card.snoozed_until
+    return day is not None and day <= today <= day + _DUE_FOR and not card.snoozed_until and not card.is_minor

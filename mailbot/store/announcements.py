@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from datetime import date
+from zoneinfo import ZoneInfo
 
-from sqlalchemy import Column, Date, ForeignKeyConstraint, Table, Text, func, insert, select
+from sqlalchemy import Column, Date, ForeignKeyConstraint, Table, Text, delete, func, insert, select
 
 from mailbot.store.database import Database
 from mailbot.store.outbox import outbox
@@ -61,6 +62,17 @@ class Announcements:
         row = {"account_id": self._account_id, "day": day, "outgoing_id": outgoing_id}
         with self._database.transaction() as connection:
             connection.execute(insert(digest_days).values(row))
+
+    def take_back_early(self, today: date, zone: ZoneInfo) -> None:
+        """Forgets what was said for a day that had not come: under a wrong clock, or in a zone further east."""
+        own = {"account_id": self._account_id}
+        claims = select(digest_days.c.day, outbox.c.queued_at).select_from(digest_days.outerjoin(outbox))
+        claims = claims.where(digest_days.c.account_id == self._account_id, digest_days.c.day >= today)
+        with self._database.transaction() as connection:
+            found = connection.execute(claims)
+            early = [day for day, at in found if day > today or (at and at.astimezone(zone).date() < today)]
+            for table in (digest_days, announcements) if early else ():
+                connection.execute(delete(table).filter_by(**own).where(table.c.day >= min(early)))
 
     def last_day(self, *, with_mail: bool = False) -> date | None:
         """The last day claimed, or the last one that was not quiet."""

@@ -109,6 +109,8 @@ class CardView:
             "Track": None if card.delivery_date else card.tracking_link,
             "Original mail": card_mail_link(self.account, card),
         }
+        if card.status in _CLOSED:
+            offered = {"Original mail": offered["Original mail"]}
         return [Link(label, url) for label, url in offered.items() if url and https_host(url)]
 
     @property

@@ -51,7 +51,8 @@ class RefundView:
                 due = self._money(card.refund_expected)
                 return f"{went}{came} of {due} has come, so the refund is {self.headline}."
             case RefundStatus.OVERDUE:
-                return f"{went}I have seen no refund{self._of(self.missing)}."
+                advice = "Some come with no mail, so check your statement first."
+                return f"{went}I have seen no refund{self._of(self.missing)}. {advice}"
             case RefundStatus.AWAITED:
                 return f"{went}A refund{self._of(self.missing)} is awaited."
         return f"{came} has been refunded." if came and not card.refund.credit else None

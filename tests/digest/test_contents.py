@@ -44,7 +44,7 @@ def test_sections_come_in_their_order_in_both_parts(house):
     house.buy("Mystery lamp", left=None, shop="Birch")
     house.record(Reading(mail_id="m", outcome=Outcome.UNREADABLE, reason="Too odd.", sender_domain="odd.example"))
     house.account.health.report("login", "Run mailbot login.", house.at())
-    expected = ["Run mailbot login", "Urgent jacket", "Later scarf", "Fresh boots", "Returned kettle", "Older rug"]
+    expected = ["Run mailbot login", "Urgent jacket", "Later scarf", "Returned kettle", "Fresh boots", "Older rug"]
     expected += ["Mystery lamp", "odd.example"]
     for part in both_parts(house.preview()):
         places = [part.rindex(words) for words in expected]
@@ -137,17 +137,22 @@ def test_the_foot_shows_money_refunded_and_awaited_per_currency(house):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["expiring", "new", "undated"])
-def test_200_open_orders_stay_under_gmails_clipping_size_and_none_is_left_out(house, kind):
+def test_500_open_orders_stay_under_gmails_clipping_size_and_none_is_left_out(house, kind):
     house.account.address = "samantha.miller-jones@gmail.com"
     last_day = LastDay(day=day(1 if kind == "expiring" else 30), quote="Sie können zurücksenden. " * 12)
     details = {"amount": Decimal("1299.50"), "currency": "EUR", "last_days": [] if kind == "undated" else [last_day]}
     details |= {"return_portal_link": "https://returns.example/" + "x" * 300}
-    for n in range(200):
+    readings = []
+    for n in range(500):
         item = f"Größenverstellbarer Bürostuhl mit Armlehnen & Kopfstütze, ergonomisch, Modell {n} in Grau"
-        house.record(house.reading(MailType.CONFIRMATION, f"A{n}", on=-3, shop=f"Möbel {n}", items=[item], **details))
+        readings.append(
+            house.reading(MailType.CONFIRMATION, f"A{n}", on=-3, shop=f"Möbel {n}", items=[item], **details)
+        )
+    house.record(*readings)
     mail = house.digest()
-    assert len(mail.get_body(("html",)).get_payload()) < 100_000
-    assert all(card.code in html_of(mail) and card.code in text_of(mail) for card in house.cards())
+    assert len(mail.as_bytes()) < 100_000
+    html, text = html_of(mail), text_of(mail)
+    assert all(card.code in html and card.code in text for card in house.cards())
 
 
 def test_hostile_text_stays_text_everywhere(house):
@@ -175,3 +180,17 @@ def test_a_subject_shaped_like_an_encoded_word_adds_no_header(house):
     mail = house.digest()
     assert mail["Bcc"] is None
     assert "=0D=0ABcc" in mail["Subject"]
+
+
+def test_a_closed_card_carries_no_advice(house):
+    code = house.buy(left=None, return_portal_link="https://returns.example/start")
+    assert all(words in card_text(house.card(code), TODAY) for words in ("teach it", "Start a return"))
+    house.do(f"keep {code}")
+    assert not any(words in card_text(house.card(code), TODAY) for words in ("teach it", "Start a return"))
+
+
+def test_with_no_account_no_button_drafts_a_mail(house):
+    code = house.buy(left=1)
+    house.account.address = None
+    html = house.preview().html
+    assert ("mailto:" in html, f"keep {code}" in html) == (False, True)

@@ -42,16 +42,66 @@ def test_quiet_days_are_quiet_until_the_seventh(welcomed):
     assert subjects_by_day(welcomed, range(15)) == {6: "Still watching (26 Mar)", 13: "Still watching (2 Apr)"}
 
 
-def test_an_unchanged_order_is_not_headline_news_all_week(welcomed):
-    welcomed.buy(left=7)
+def test_an_order_sends_four_digests_in_its_last_week_and_none_when_it_is_new(welcomed):
+    welcomed.buy(left=8)
     subjects = subjects_by_day(welcomed, range(10))
-    assert list(subjects) == list(range(8))
-    assert {offset: subject for offset, subject in subjects.items() if "Wool jacket" in subject} == {
-        0: "7 days left: Wool jacket ($120)",
-        4: "3 days left: Wool jacket ($120)",
-        6: "Last day tomorrow: Wool jacket ($120)",
-        7: "Last day today: Wool jacket ($120)",
+    assert subjects == {
+        1: "7 days left: Wool jacket ($120)",
+        5: "3 days left: Wool jacket ($120)",
+        7: "Last day tomorrow: Wool jacket ($120)",
+        8: "Last day today: Wool jacket ($120)",
     }
+
+
+def test_a_stage_that_fell_into_downtime_is_told_late(welcomed):
+    welcomed.buy(left=7)
+    assert list(subjects_by_day(welcomed, [2, 3, 5, 6])) == [2, 5, 6]
+
+
+def test_digest_daily_sends_on_every_day_with_anything_expiring_or_new(welcomed):
+    welcomed.do("digest daily")
+    welcomed.buy(left=10)
+    assert list(subjects_by_day(welcomed, range(6))) == [0, 3, 4, 5]
+    welcomed.do("digest when needed", 5)
+    assert list(subjects_by_day(welcomed, range(6, 11))) == [7, 9, 10]
+
+
+def test_a_cheap_order_stays_listed_but_sends_nothing(welcomed):
+    cheap = welcomed.buy("Socks", left=2, price="24.99")
+    welcomed.buy("Tape", left=None, shop="Birch", price="5")
+    assert "under $25" in welcomed.do("ignore under $25").text
+    assert subjects_by_day(welcomed, range(5)) == {}
+    assert (welcomed.card(cheap).status, welcomed.card(cheap).is_urgent) == ("expiring_soon", False)
+    welcomed.do("ignore under 0")
+    assert welcomed.card(cheap).is_urgent
+
+
+def test_keep_all_dismisses_one_shops_open_orders(house):
+    codes = [house.buy(), house.buy("Lamp"), house.buy("Rug", shop="Birch")]
+    house.do("keep all Alder Goods")
+    assert [house.card(code).status for code in codes] == ["dismissed", "dismissed", "active"]
+    house.do("undo")
+    assert all(card.is_open for card in house.cards())
+
+
+def test_one_pass_with_the_clock_90_days_ahead_silences_nothing(welcomed):
+    welcomed.buy(left=3)
+    welcomed.tick(90)
+    assert list(subjects_by_day(welcomed, range(4))) == [0, 2, 3]
+
+
+@pytest.mark.parametrize("hours_on_the_way", [1, 21])
+def test_a_move_from_auckland_to_los_angeles_keeps_the_last_days_digest(welcomed, hours_on_the_way):
+    def live_in(zone):
+        welcomed.account.settings = welcomed.account.settings.model_copy(update={"timezone": zone})
+
+    welcomed.buy(left=2)
+    live_in("Pacific/Auckland")
+    assert list(subjects_by_day(welcomed, range(3))) == [0, 1, 2]
+    landing = welcomed.at(2) + timedelta(hours=hours_on_the_way)
+    live_in("America/Los_Angeles")
+    queue_due_mail(welcomed.account, landing)
+    assert "Last day today" in (welcomed.send() + welcomed.tick(2, "09:00"))[-1]["Subject"]
 
 
 def test_an_order_that_never_shipped_is_announced_on_its_last_two_days_but_a_preorder_is_not(house):
@@ -93,7 +143,7 @@ def test_a_refund_is_called_overdue_after_14_days_and_a_week_later_unless_it_com
     welcomed.do(f"returned {unpaid}, {paid}")
     welcomed.hear(MailType.REFUND, "77001", on=0)
     overdue = {day: text for day, text in subjects_by_day(welcomed, range(30)).items() if "overdue" in text}
-    assert list(overdue.values()) == ["Refund of $120 overdue from Alder Goods"] * 2
+    assert list(overdue.values()) == ["Refund overdue: Alder Goods still owes $120"] * 2
     assert list(overdue) == [15, 22]
 
 
@@ -126,6 +176,7 @@ def test_nothing_goes_while_paused_and_the_days_digest_follows_resume(welcomed):
 
 
 def test_a_refused_digest_goes_later_with_the_orders_that_came_meanwhile(welcomed):
+    welcomed.do("digest daily")
     welcomed.buy("Boots")
     queue_due_mail(welcomed.account, welcomed.at())
     (refused,) = welcomed.outbox.waiting()
@@ -139,6 +190,7 @@ def test_a_refused_digest_goes_later_with_the_orders_that_came_meanwhile(welcome
 
 
 def test_a_digest_that_may_have_gone_is_not_written_again_that_day(welcomed):
+    welcomed.do("digest daily")
     welcomed.buy("Boots")
     queue_due_mail(welcomed.account, welcomed.at())
     (sending,) = welcomed.outbox.waiting()
@@ -150,6 +202,7 @@ def test_a_digest_that_may_have_gone_is_not_written_again_that_day(welcomed):
 
 @pytest.mark.parametrize("worker_ran", [True, False])
 def test_three_days_without_sending_end_in_one_digest_with_every_new_order(welcomed, worker_ran):
+    welcomed.do("digest daily")
     for offset in range(3):
         welcomed.buy(f"Item {offset}")
         if worker_ran:

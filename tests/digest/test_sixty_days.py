@@ -43,27 +43,16 @@ EVENTS = {
 
 EXPECTED = """
 02-15 07:30 Welcome to Return Watch
-02-17 08:00 A new order to watch (17 Feb)
 02-20 08:00 7 days left: Trail shoes ($80)
-02-21 08:00 No change, nothing closes before Fri 27 Feb (21 Feb)
-02-21 14:00 Re: No change, nothing closes before Fri 27 Feb (21 Feb)
-02-25 08:00 A new order to watch (25 Feb)
-03-04 08:00 Still watching (4 Mar)
+02-21 14:00 Re: 7 days left: Trail shoes ($80)
+02-27 08:00 A new order to watch (27 Feb)
 03-05 08:00 7 days left: Wool jacket ($120)
-03-06 08:00 No change, nothing closes before Thu 12 Mar (6 Mar)
-03-07 08:00 Refund of $80 overdue from Ridge
-03-08 08:00 No change, nothing closes before Thu 12 Mar (8 Mar)
+03-08 08:00 Refund overdue: Ridge still owes $80
 03-09 08:00 3 days left: Wool jacket ($120)
-03-10 08:00 No change, nothing closes before Thu 12 Mar (10 Mar)
-03-13 07:30 A new order to watch (13 Mar)
-03-14 08:00 Refund of $80 overdue from Ridge
-03-14 14:00 Re: Refund of $80 overdue from Ridge
+03-14 14:00 Re: 3 days left: Wool jacket ($120)
+03-15 08:00 Refund overdue: Ridge still owes $80
 03-20 08:00 At least 7 days left: Headphones ($229)
-03-21 08:00 No change, nothing closes before Fri 27 Mar (21 Mar)
-03-22 08:00 No change, nothing closes before Fri 27 Mar (22 Mar)
-03-23 08:00 No change, nothing closes before Fri 27 Mar (23 Mar)
 03-24 08:00 At least 3 days left: Headphones ($229), and 1 more
-03-25 08:00 No change, nothing closes before Fri 27 Mar (25 Mar)
 03-26 08:00 Last day may be tomorrow: Headphones ($229), and 1 more
 03-27 08:00 Last day may be today: Headphones ($229), and 1 more
 03-28 08:00 3 days left: Desk lamp ($45)

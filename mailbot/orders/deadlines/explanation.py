@@ -13,20 +13,25 @@ from mailbot.wording import count, first_and_more, short_day
 
 _BASES = {
     Ground.USER_DATE: "You set this on {set_on}.",
-    Ground.UNTIED_PARCEL: "This parcel could not be tied to an order. If you know which it is, merge the two cards.",
+    Ground.UNTIED_PARCEL: "This parcel could not be tied to an order.",
     Ground.FINAL_SALE: "The shop says that this order is final sale.",
     Ground.STATED_DAY: "Stated in the shop's mail of {sent_on}.",
     Ground.USER_RULE: "Your rule for {shop}: {length}.",
     Ground.STATED_WINDOW: "From the shop's mail of {sent_on}.",
     Ground.DROP_OFF: "The shop's mail of {sent_on} gives this long to hand the return over.",
-    Ground.CATALOG: "From our table of shop policies{checked}. It is second-hand: check the shop's page.",
+    Ground.CATALOG: "From our table of shop policies{checked}.",
     Ground.NO_LIMIT: "{listed_shop} sets no time limit, by our second-hand table of shop policies.",
     Ground.VARIES: "{listed_shop} leaves the window to each seller, by our second-hand table of shop policies.",
     Ground.SHOP_WINDOW: "From another mail of this shop, of {sent_on}. It may not hold for every item.",
     Ground.ANNOUNCEMENT: "The shop announced this in its mail of {sent_on}, for orders placed when yours was.",
     Ground.DEFAULT: "Your default: {length}.",
     Ground.LAW: "Under {law} you have {length} to tell the shop that you withdraw. The shop may give longer.",
-    Ground.UNKNOWN: 'No mail states a window. If you know it, teach it like this: "policy {shop_key} 30 days".',
+    Ground.UNKNOWN: "No mail states a window.",
+}
+_ADVICE = {
+    Ground.UNTIED_PARCEL: "If you know which it is, merge the two cards.",
+    Ground.CATALOG: "It is second-hand: check the shop's page.",
+    Ground.UNKNOWN: 'If you know it, teach it like this: "policy {shop_key} 30 days".',
 }
 _STARTS = {
     Start.ORDERED: "ordered",
@@ -38,10 +43,11 @@ _STARTS = {
 }
 
 
-def basis_of(deadline: Deadline, inputs: DeadlineInputs) -> str:
+def basis_of(deadline: Deadline, inputs: DeadlineInputs, *, with_advice: bool) -> str:
     """Where the date comes from, or why there is none."""
     order, policy, today = inputs.order, inputs.shop_policy, inputs.today
-    return _BASES[deadline.ground].format(
+    advice = _ADVICE.get(deadline.ground, "") if with_advice else ""
+    return f"{_BASES[deadline.ground]} {advice}".strip().format(
         set_on=inputs.user_date and short_day(inputs.user_date.made_on, today),
         sent_on=deadline.mail and short_day(deadline.mail.sent_on, today),
         length=deadline.sum and count(deadline.sum.days, "day"),

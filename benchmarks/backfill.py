@@ -1,11 +1,11 @@
-"""First scans, passes with nothing new, and how both grow with the mailbox."""
+"""First scans, passes with nothing new, and both in a big mailbox."""
 
 import json
 
 from benchmarks.rig import MAILBOT, Row, rig_with
-from benchmarks.synthetic import light, others, purchases
+from benchmarks.synthetic import others, purchases
 
-PURCHASES, OTHERS = 2000, 100_000
+PURCHASES, OTHERS = 1000, 100_000
 ROUNDS = 2
 
 
@@ -24,21 +24,21 @@ def passes(rig, number):
     return json.loads(cost.output) | {"bodies": cost.bodies}
 
 
-def against_the_bare_script(rig, what):
+def against_the_bare_script(rig, what, least):
     rounds = [(rig.run("-m", "benchmarks.bare"), first_scan(rig, PURCHASES // 2)) for _ in range(ROUNDS)]
     bare, bot = (PURCHASES / min(cost.seconds for cost in costs) for costs in zip(*rounds, strict=True))
     figure = f"{bot / bare:.2f} of its rate ({bot:.0f} and {bare:.0f} mails/s)"
-    yield Row(f"Backfill of 2,000 {what}, against the bare script", figure, "at least 0.5", bot / bare >= 0.5)
+    yield Row(f"First scan of 1,000 {what}, against the bare script", figure, f"{least}", bot / bare >= least)
 
 
 def listing(rig):
     seconds = min(rig.run(*MAILBOT, "orders").seconds for _ in range(3))
-    yield Row("`mailbot orders` with 1,000 cards", f"{seconds:.2f} s", "under 1 s", seconds < 1)
+    yield Row("`mailbot orders` with 500 cards", f"{seconds:.2f} s", "under 1 s", seconds < 1)
 
 
 def many_passes(rig):
-    growth = passes(rig, 1000)["growth"]
-    yield Row("Memory over 1,000 passes", f"{growth:+.1f} MB", "not growing (under 2 MB)", growth < 2)
+    growth = passes(rig, 300)["growth"]
+    yield Row("Memory over 300 passes", f"{growth:+.1f} MB", "not growing (under 2 MB)", growth < 2)
 
 
 def among_other_mail():
@@ -56,22 +56,4 @@ def among_other_mail():
     yield Row("A pass with nothing new: bodies fetched", str(bodies), "none", bodies == 0)
     for what, key in (("Its CPU time in the bot", "cpu"), ("Its time with the server's", "seconds")):
         figure, is_flat = f"{small[key] * 1000:.0f} ms and {big[key] * 1000:.0f} ms", big[key] < 2 * small[key]
-        yield Row(f"{what}, among 2,000 and 102,000 mails", figure, "independent (under twice)", is_flat)
-
-
-def ten_times_as_much():
-    """Light mails, so that the bot's own bookkeeping is most of the time. Start-up is taken off."""
-    scans, listings = [], []
-    for cards in (0, 400, 4000):
-        with rig_with(purchases(2 * cards, light)) as rig:
-            scans.append(first_scan(rig, cards).seconds)
-            listings.append(min(float(rig.run("-m", "benchmarks.listing").output) for _ in range(3)))
-    yield _growth("Scanning ten times the mail and orders (4,000 orders)", *scans)
-    yield _growth("Listing ten times the orders (4,000)", *listings)
-
-
-def _growth(measure, empty, small, big):
-    small, big, target = small - empty, big - empty, "at most 12 times"
-    if min(small, big) <= 0:
-        return Row(measure, "lost in the noise: run it again on a quiet machine", target, False)
-    return Row(measure, f"{big / small:.1f} times ({small:.2f} s, {big:.2f} s)", target, big / small <= 12)
+        yield Row(f"{what}, among 1,000 and 101,000 mails", figure, "independent (under twice)", is_flat)

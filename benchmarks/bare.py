@@ -10,11 +10,16 @@ from selectolax.lexbor import LexborHTMLParser
 BATCH = 100
 
 
-def main():
+def logged_in():
     trust = ssl.create_default_context(cafile=os.environ["MAILBOT_CA_FILE"])
-    with IMAPClient(os.environ["MAILBOT_IMAP_HOST"], int(os.environ["MAILBOT_IMAP_PORT"]), ssl_context=trust) as client:
-        client._imap.debug = 0  # its logging would slow the yardstick down, and flatter the bot
-        client.login(os.environ["MAILBOT_ADDRESS"], os.environ["MAILBOT_PASSWORD"])
+    client = IMAPClient(os.environ["MAILBOT_IMAP_HOST"], int(os.environ["MAILBOT_IMAP_PORT"]), ssl_context=trust)
+    client._imap.debug = 0  # its logging would slow the yardstick down, and flatter the bot
+    client.login(os.environ["MAILBOT_ADDRESS"], os.environ["MAILBOT_PASSWORD"])
+    return client
+
+
+def main():
+    with logged_in() as client:
         client.select_folder("INBOX", readonly=True)
         uids = client.search()
         for start in range(0, len(uids), BATCH):

@@ -7,7 +7,10 @@ import tempfile
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
+from mailbot.accounts.registry import Accounts
+from mailbot.settings import Settings
 from tests.servers.dovecot import Dovecot
 from tests.servers.unprivileged import server_folder
 
@@ -54,6 +57,10 @@ class Rig:
         own = {"MAILBOT_HOME": home, "MAILBOT_PORT": "0", "DATABASE_URL": ""}
         self.env = inherited | self.server.env() | own
 
+    def account(self):
+        """The bot's, once it has run. Close its database."""
+        return Accounts(Settings.model_construct(home=Path(self.env["MAILBOT_HOME"]))).choose()
+
     def run(self, *arguments):
         """Runs Python with the arguments, to its end."""
         bodies, start = self.server.bodies_fetched, time.perf_counter()
@@ -91,6 +98,19 @@ def rig_with(mails):
         rig = Rig(server)
         rig.fill(mails)
         yield rig
+
+
+def seconds_until(condition, most=120):
+    start = time.perf_counter()
+    while not condition():
+        if time.perf_counter() - start > most:
+            raise TimeoutError("The worker did not react")
+        time.sleep(0.03)
+    return time.perf_counter() - start
+
+
+def peak_megabytes(pid):
+    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def resident_megabytes(pid):

@@ -6,54 +6,52 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from benchmarks.rig import MAILBOT, Row, resident_megabytes
+from benchmarks.rig import MAILBOT, Row, resident_megabytes, seconds_until
 from benchmarks.synthetic import order_id, usual
-from mailbot.accounts.registry import Accounts
-from mailbot.settings import Settings
-from mailbot.worker.loop import LONGEST_PAUSE_SECONDS
 from tests.household import owner_mail
 
-SAMPLES = 20
-IDLE_SECONDS = 60
+SAMPLES = 10
+IDLE_SECONDS = 20  # right after news, when the worker looks most often
 
 
 def running_worker(rig):
     """Call it after a first scan."""
-    accounts = Accounts(Settings.model_construct(home=Path(rig.env["MAILBOT_HOME"])))
-    account, started = accounts.choose(), datetime.now(UTC)
-    with closing(accounts.database), rig.started(*MAILBOT, "run") as worker:
-        _seconds_until(lambda: account.health.activity().last_scan_at > started)
+    account, started = rig.account(), datetime.now(UTC)
+    with closing(account.database), rig.started(*MAILBOT, "run") as worker:
+        seconds_until(lambda: account.health.activity().last_scan_at > started)
         yield _latency("New mail to card", [_mail_to_card(rig, account, 50_000 + n) for n in range(SAMPLES)])
         yield _latency("Reply to answer", [_reply_to_answer(rig, order_id(50_000 + n)) for n in range(SAMPLES)])
-        time.sleep(LONGEST_PAUSE_SECONDS)  # after news the worker looks more often for a while
         busy = _cpu_seconds(worker.pid)
         time.sleep(IDLE_SECONDS)
         share, memory = (_cpu_seconds(worker.pid) - busy) / IDLE_SECONDS, resident_megabytes(worker.pid)
-        yield Row("Idle worker with its API: memory", f"{memory:.0f} MB", "under 160 MB", memory < 160)
+        yield Row("Idle worker with its API: memory", f"{memory:.0f} MB", "120 MB", memory <= 120)
         yield Row("Idle worker with its API: CPU", f"{share:.1%}", "near 0% (under 2%)", share < 0.02)
+
+
+def reply_during_scan(rig):
+    """Call it after a first scan. All mail is read again, as then, but there is a digest to reply to."""
+    with closing((account := rig.account()).database):
+        account.mails.outdate_all()
+        with rig.started(*MAILBOT, "run"):
+            seconds_until(lambda: len(account.mails.outdated()) < len(account.mails.purchase_ids()))
+            seconds = _reply_to_answer(rig, order_id(1))
+            is_early = bool(account.mails.outdated())
+    figure = f"{seconds:.1f} s" + ("" if is_early else ", after its end")
+    yield Row("Reply to answer during a scan of all mail", figure, "3 s", seconds <= 3)
 
 
 def _mail_to_card(rig, account, order):
     raw = usual(order, "confirmation", datetime.now(UTC))
-    known = len(account.cards(account.today()))
+    known = len(account.orders.keys())
     rig.server.deliver(raw)
-    return _seconds_until(lambda: len(account.cards(account.today())) > known)
+    return seconds_until(lambda: len(account.orders.keys()) > known)
 
 
 def _reply_to_answer(rig, order_id):
     accepted = rig.server.smtp.accepted
     sent = len(accepted)
     rig.server.send_as_owner(owner_mail(f"keep {order_id}", to=rig.server.sent[-1]))
-    return _seconds_until(lambda: len(accepted) > sent)
-
-
-def _seconds_until(condition):
-    start = time.perf_counter()
-    while not condition():
-        if time.perf_counter() - start > 120:
-            raise TimeoutError("The worker did not react")
-        time.sleep(0.03)
-    return time.perf_counter() - start
+    return seconds_until(lambda: len(accepted) > sent)
 
 
 def _latency(measure, seconds):

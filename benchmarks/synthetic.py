@@ -36,10 +36,10 @@ def wordy(order, mail_type, sent):
     return _written(shop, order, mail_type, sent, _adverts(f"{order} {mail_type}", 175))
 
 
-def light(order, mail_type, sent):
+def light(order, mail_type, sent, item="Wool jacket"):
     """A few lines, so that reading costs next to nothing."""
     subject = f"Your order #{100_000 + order} has been {'delivered' if mail_type == 'delivery' else 'confirmed'}"
-    lines = [subject, "Wool jacket x 1 $120.00", "Total: $120.00", "You can return it within 30 days of delivery."]
+    lines = [subject, f"{item} x 1 $120.00", "Total: $120.00", "You can return it within 30 days of delivery."]
     return envelope(f"orders@shop{order % SHOPS}.example", subject, sent, "<br>".join(lines))
 
 

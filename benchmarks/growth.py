@@ -47,7 +47,7 @@ def _first_scan(rig, orders):
 def _news(rig, first):
     digest = rig.server.sent[0]
     for number in range(first, first + ROUNDS):
-        item = f"Lamp {chr(ord('a') + number % ROUNDS) * 4}"
+        item = "Lamp " + "".join(chr(ord("k") + int(digit)) for digit in str(number))
         yield "One new mail", "INBOX", light(number, "confirmation", datetime.now(UTC), item)
         for kind, command in (
             ("A command by order number", f"snooze {100_000 + number}"),

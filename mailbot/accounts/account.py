@@ -10,6 +10,8 @@ from functools import cached_property
 from sqlalchemy import Connection
 
 from mailbot.domain.card import Card
+from mailbot.domain.decision import ShopRules
+from mailbot.domain.shop import Shop
 from mailbot.ingest.writer import Ingest
 from mailbot.orders.cards import Rules, cards_of
 from mailbot.orders.codes import CodedOrder
@@ -97,6 +99,11 @@ class Account:
             keys = list(self.orders.keys() if keys is None else keys)
             for start in range(0, len(keys), _ORDERS_AT_ONCE):
                 yield from self.cards(today, self.orders.with_keys(keys[start : start + _ORDERS_AT_ONCE]))
+
+    def shops(self) -> dict[Shop, int]:
+        """Those that have cards, and how many."""
+        ignored = ShopRules(self.decisions.preferences().ignored)
+        return {shop: count for shop, count in self.orders.shops().items() if not ignored.of(shop)}
 
     def transaction(self) -> AbstractContextManager[Connection]:
         """For writing, with no other writer of this account beside it."""

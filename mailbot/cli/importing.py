@@ -52,11 +52,11 @@ def import_(
             queue.ask_waiting({reading.mail_id: mail for reading, mail in zip(readings, batch, strict=True)}.get)
             readings = chosen.mails.readings([reading.mail_id for reading in readings])
         outcomes |= {reading.mail_id: reading.outcome for reading in readings}
-    tally, cards = Counter(outcomes.values()), chosen.cards(chosen.today())
+    tally, cards = Counter(outcomes.values()), sum(chosen.shops().values())
     typer.echo(
         f"Read {count(len(outcomes), 'mail')}: {tally[Outcome.ORDER] + tally[Outcome.UPDATE]} about purchases, "
         f"{tally[Outcome.IGNORED]} ignored, {tally[Outcome.UNREADABLE]} unreadable. "
-        f"`mailbot orders` now shows {count(len(cards), 'card')}."
+        f"`mailbot orders` now shows {count(cards, 'card')}."
     )
     for line in _skipped_lines(files, None if verbose else _NAMES_SHOWN):
         typer.echo(line)

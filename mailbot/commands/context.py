@@ -1,6 +1,7 @@
 """What every command works with: an account's cards on one day."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
@@ -10,7 +11,7 @@ from mailbot.commands.shop_names import find_shop, shop_in
 from mailbot.commands.typed_dates import Dates, Leaning
 from mailbot.commands.verbs import USAGE, Verb
 from mailbot.domain.card import Card
-from mailbot.domain.decision import Action, Decision, ShopRules
+from mailbot.domain.decision import Action, Decision
 from mailbot.domain.order import Order
 from mailbot.domain.shop import Shop, shop_handle
 from mailbot.errors import MailbotError
@@ -72,18 +73,15 @@ class CommandContext:
         return next(coded.order for coded in self.account.orders.named(key) if coded.codes[0].key == key)
 
     def cards_from(self, shop: Shop) -> list[Card]:
-        orders = self.account.orders
-        same = [each for each in orders.shops() if each.answers_to(shop.key) or each.succeeds(shop)]
-        return self.account.cards(self.today, [coded for each in same for coded in orders.of_shop(each)])
+        return self.cards_at(each for each in self.account.shops() if each.answers_to(shop.key) or each.succeeds(shop))
 
-    def shops(self) -> list[Shop]:
-        """Those that have a card."""
-        ignored = ShopRules(self.account.decisions.preferences().ignored)
-        return [shop for shop in self.account.orders.shops() if not ignored.of(shop)]
+    def cards_at(self, shops: Iterable[Shop]) -> list[Card]:
+        """Of shops with just these names and domains."""
+        return self.account.cards(self.today, [coded for shop in shops for coded in self.account.orders.of_shop(shop)])
 
     def shop(self, text: str) -> Shop:
         ignored = map(shop_in, self.account.decisions.preferences().ignored.values())
-        return find_shop(text, [*ignored, *self.shops()], self.account.rules.catalog)
+        return find_shop(text, [*ignored, *self.account.shops()], self.account.rules.catalog)
 
     def split_date(self, text: str, leaning: Leaning) -> tuple[str, date | None]:
         """What stands before the date that the text ends with, and that date."""

@@ -7,13 +7,13 @@ from difflib import get_close_matches
 from mailbot.commands.answer import Result
 from mailbot.commands.context import CommandContext
 from mailbot.commands.digest_commands import ignore_under
-from mailbot.commands.matching import words_of
 from mailbot.commands.parsing import QUOTES
 from mailbot.commands.shop_names import shop_in
 from mailbot.domain.card import Card
 from mailbot.domain.decision import Action, Decision
 from mailbot.domain.shop import Shop
 from mailbot.errors import MailbotError
+from mailbot.orders.words import words_of
 from mailbot.wording import count
 
 # Under Armour is a shop, so the sum must hold a digit.
@@ -25,8 +25,9 @@ _UNDER = re.compile(
 def keep_all(context: CommandContext, text: str) -> Result | None:
     """None if the text names no shop with an order, since "all" may mean the items of one."""
     name = text.strip(QUOTES)
-    cards = [card for card in context.cards() if card.shop.answers_to(name)]
-    cards = cards or [card for card in context.cards() if words_of(card.shop.name)[:1] == words_of(name) != []]
+    known = context.account.shops()
+    cards = context.cards_at(shop for shop in known if shop.answers_to(name))
+    cards = cards or context.cards_at(shop for shop in known if words_of(shop.name)[:1] == words_of(name) != [])
     if len(shops := {card.shop.key for card in cards}) > 1:
         raise MailbotError(f"That fits {', '.join(sorted(shops))}. Name one of them.")
     if not cards:
@@ -79,6 +80,6 @@ def affecting(context: CommandContext, shop: Shop, message: str, undo: str, befo
 def _without_orders(context: CommandContext, shop: Shop) -> str:
     if any(shop_in(each).answers_to(shop.key) for each in context.account.decisions.preferences().ignored.values()):
         return f'Its orders are hidden until you say "unignore {shop.key}".'
-    names = {card.merchant_display_name.casefold(): card.merchant_display_name for card in context.cards()}
+    names = {each.name.casefold(): each.name for each in context.account.shops()}
     alike = get_close_matches(shop.name.casefold(), names, n=1, cutoff=0.8)
     return "I know no order from it so far." + (f" Did you mean {names[alike[0]]}?" if alike else "")

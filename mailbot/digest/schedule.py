@@ -3,11 +3,11 @@
 from datetime import date, datetime, timedelta
 
 from mailbot.accounts.account import Account
-from mailbot.digest.contents import closes_by_tomorrow, gather, urgent_digest, warning_topic
+from mailbot.digest.contents import gather, urgent_digest, warning_topic
+from mailbot.digest.flagging import needs_warning, update_flags
 from mailbot.digest.rendering import digest_draft
 from mailbot.store.announcements import Announcements
 from mailbot.store.outbox import Outbox, OutgoingKind
-from mailbot.views.card import days_to_close
 from mailbot.views.outgoing import Draft, queue
 
 LONGEST_SILENCE = timedelta(7)
@@ -69,9 +69,10 @@ def _queue_digest(account: Account, now: datetime, *, is_first: bool, is_daily: 
 def _queue_urgent(account: Account, now: datetime) -> bool:
     """Today's digest has had its turn, so the next one is too late for a window that may end today."""
     today = account.today(now)
-    cards = account.cards(today)
-    closing = [card for card in cards if days_to_close(card, today) == 0 and closes_by_tomorrow(card, today)]
-    told = Announcements(account.database, account.id).told() if closing else {}
-    if unwarned := [card for card in closing if not card.partial and warning_topic(card, today) not in told]:
+    update_flags(account, today)
+    if not account.flags.has_untold_warning():
+        return False
+    cards, told = account.cards(today), Announcements(account.database, account.id).told()
+    if unwarned := [card for card in cards if needs_warning(card, today) and warning_topic(card, today) not in told]:
         queue(account, digest_draft(account, urgent_digest(cards, today, unwarned)), OutgoingKind.URGENT, now)
     return bool(unwarned)

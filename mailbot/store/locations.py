@@ -69,8 +69,10 @@ class Locations:
         found = self._where(locations.c.task.in_([task.value for task in Task if task != Task.SKIPPED]))
         return sorted(found, key=lambda location: (location.received, location.uid))
 
-    def labelled(self) -> list[Location]:
-        return self._where(locations.c.is_labelled == True)  # noqa: E712 (IS TRUE would not use the index)
+    def labelled_mail_ids(self) -> set[str]:
+        query = select(locations.c.mail_id).filter_by(account_id=self._account_id, is_labelled=True)
+        with self._database.reading() as connection:
+            return set(filter(None, connection.scalars(query)))
 
     def of_mails(self, mail_ids: Collection[str]) -> list[Location]:
         return self._among("mail_id", mail_ids)

@@ -29,13 +29,13 @@ class Orders:
         with self._database.reading() as connection:
             return list(connection.scalars(query.order_by(orders.c.shop_domain)))
 
-    def shops(self) -> list[Shop]:
-        """Each pair of a name and a domain, the one with the newest order first."""
-        shop = orders.c.shop_domain, orders.c.shop_name
-        query = select(*shop, func.max(orders.c.number)).filter_by(account_id=self._account_id).group_by(*shop)
+    def shops(self) -> dict[Shop, int]:
+        """How many orders each pair of a name and a domain has. The one with the newest order is first."""
+        shop, newest = (orders.c.shop_domain, orders.c.shop_name), func.max(orders.c.number)
+        query = select(*shop, func.count()).filter_by(account_id=self._account_id).group_by(*shop)
         with self._database.reading() as connection:
-            rows = sorted(connection.execute(query), key=lambda row: -row[2])
-        return [Shop(name, domain) for domain, name, _ in rows if name is not None]
+            rows = connection.execute(query.order_by(newest.desc()))
+            return {Shop(name, domain): count for domain, name, count in rows if name is not None}
 
     def of_shop(self, shop: Shop) -> list[CodedOrder]:
         return self._where(orders.c.shop_domain == shop.domain, orders.c.shop_name == shop.name)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
-
-from icalendar import Alarm, Calendar, Event
+from typing import TYPE_CHECKING
 
 from mailbot.domain.card import Card, DeadlineSource
 from mailbot.views.links import https_host
 from mailbot.wording import money, one_line
+
+if TYPE_CHECKING:
+    from icalendar import Event
 
 _NINE_ON_THE_DAY_BEFORE = timedelta(hours=-15)
 _SEQUENCE_START = datetime(2025, 1, 1, tzinfo=UTC)  # seconds from here fit its 31 bits for over 60 years
@@ -23,6 +25,8 @@ def calendar_of(cards: Iterable[Card], revision: int) -> bytes:
     A calendar takes the move only with a higher SEQUENCE. A setting, the catalog or a restore can move a date too, so
     it follows the clock. The account's revision is added, for a change within the same second.
     """
+    from icalendar import Calendar  # large, and most workers never need it
+
     now = datetime.now(UTC)
     sequence = max(0, (now - _SEQUENCE_START) // timedelta(seconds=1)) + revision
     calendar = Calendar()
@@ -34,7 +38,9 @@ def calendar_of(cards: Iterable[Card], revision: int) -> bytes:
     return bytes(calendar.to_ical())
 
 
-def _event(card: Card, day: date, now: datetime, sequence: int) -> Event:
+def _event(card: Card, day: date, now: datetime, sequence: int) -> "Event":
+    from icalendar import Alarm, Event
+
     what = (
         "At least until today to tell the shop" if card.deadline_source is DeadlineSource.LAW else "Last day to return"
     )

@@ -32,6 +32,7 @@ class ScanContext:
     clock: Clock = real_time
     progress: Progress = unreported
     retried_at: datetime | None = None  # when skipped mail was last asked for
+    has_checked_labels: bool = False
     locations: Locations = field(init=False)
 
     def __post_init__(self) -> None:

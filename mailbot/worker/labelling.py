@@ -15,9 +15,16 @@ _NO_LABELS = "The server does not let the bot label mail, so go by the digest. E
 _BATCH = 500
 
 
-def move_labels(context: ScanContext, wanted: set[str]) -> None:
-    """`wanted` holds the ids of the urgent cards' mail. Only mail that the bot has read is ever touched."""
-    concerned = {*context.locations.of_mails(wanted), *(seen for seen in context.locations.labelled() if seen.mail_id)}
+def move_labels(context: ScanContext, wanted: set[str], *, is_hurried: bool) -> None:
+    """`wanted` holds the ids of the urgent cards' mail. Only mail that the bot has read is ever touched.
+
+    A hurried step leaves alone what the store has as right, unless that has not been checked on this connection.
+    """
+    labelled = context.locations.labelled_mail_ids()
+    is_checking = not (is_hurried and context.has_checked_labels)
+    concerned = context.locations.of_mails(wanted | labelled if is_checking else wanted ^ labelled)
+    concerned = [seen for seen in concerned if seen.is_labelled or seen.mail_id in wanted]
+    context.has_checked_labels = True
     if concerned:
         gone: list[Location] = []
         worked = [

@@ -34,7 +34,7 @@ def scan(context: ScanContext, folders: list[Folder]) -> int:
     undated = account.flags.undated(except_shops=account.shop_searches.not_due(context.clock()))
     if search_shops(context, folders, account.cards(today, account.orders.with_keys(undated))):
         update_flags(account, today)
-    move_labels(context, account.flags.urgent_mail_ids())
+    move_labels(context, account.flags.urgent_mail_ids(), is_hurried=taken_up > 0)
     account.health.clear(*READING)
     account.health.scanned(context.clock())
     return taken_up

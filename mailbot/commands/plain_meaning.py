@@ -110,6 +110,8 @@ def _goes_on(
         return False
     if named and later and later[0].deed and later[0].join is Join.LIST:
         following = later[0]
+        if re.search(r"\w (?:we are|i am) \w+ing$", following.text):
+            return False  # "the lamp and the mugs we are keeping"
         if not _named(following, vocabulary) and not phrase("things", "rest").search(following.text):
             return False
     if named == "" and re.fullmatch(r"#?[a-z]*\d[\w-]{2,}", clause.text):

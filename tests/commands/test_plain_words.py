@@ -76,6 +76,8 @@ def test_plain_words_do_what_was_meant(shopper, typed, meant):
         "I never returned the coat",
         "didnt get the refund for the rug",
         "not keeping the rug",
+        "i never said i was keeping the lamp",
+        "is return shipping free with opal",
         "I'm not returning the rug",
         "don't keep the lamp",
         "maybe I'll keep the lamp",

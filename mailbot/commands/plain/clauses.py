@@ -53,7 +53,10 @@ def clauses_of(line: str) -> list[Clause]:
             # A closing question mark belongs to the last clause, and to those that it merely lists.
             is_asked = "?" in sentence and not any(_opens_a_question(later) for _, later in parts[place + 1 :])
             mood, deed = _mood(text, is_asked=is_asked), next((deed for deed, _ in _deeds(text)), None)
-            is_in_doubt |= text.startswith(("if ", "unless ", "maybe"))
+            is_in_doubt |= text.startswith(("if ", "unless ", "maybe")) or bool(
+                phrase("moods", "disowned").search(text)
+            )
+            is_in_doubt &= deed not in _ALWAYS_MEANT
             if join is Join.LIST and mood is Mood.STATED and (not deed or inherited is not Mood.PLANNED):
                 mood = inherited if not deed or not _has_a_subject(text) else mood
             clauses.append(Clause(text, join, Mood.DOUBTED if is_in_doubt else mood, deed))

@@ -1,9 +1,9 @@
-"""One mailbox's settings and data: what every other part is handed."""
+"""An account's data as one of its mailboxes sees it: what every other part is handed."""
 
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from functools import cached_property
 
@@ -20,9 +20,11 @@ from mailbot.settings import Settings
 from mailbot.store.database import Database
 from mailbot.store.decisions import Decisions
 from mailbot.store.flags import Flags
-from mailbot.store.health import LOGGED_OUT, Problem, WorkerHealth
+from mailbot.store.health import LOGGED_OUT, READING, Problem, WorkerHealth
+from mailbot.store.locations import Locations
 from mailbot.store.mails import Mails
 from mailbot.store.orders import Orders
+from mailbot.store.outbox import SENDING
 from mailbot.store.revision import Revision
 from mailbot.store.shop_mails import ShopMails
 from mailbot.store.shop_searches import ShopSearches
@@ -39,13 +41,16 @@ def rules_from(settings: Settings) -> Rules:
 
 @dataclass(eq=False)
 class Account:
-    id: int
+    id: int  # of the cards, decisions and digest, which its mailboxes share
+    mailbox_id: int  # of this mailbox's login, locations, health and locks
     address: str | None  # None for the local account, which only imports
     settings: Settings  # with this mailbox's own connection and zone
     database: Database
     reply_token: str = field(repr=False)  # a mail must carry it to be obeyed
     api_token: str = field(repr=False)
     login_error: str | None = None  # why a saved login cannot be used
+    gets_digest: bool = True
+    mailboxes: list["Account"] = field(default_factory=list, repr=False)  # all of them; the account's own comes first
 
     def __post_init__(self) -> None:
         self.mails = Mails(self.database, self.id)
@@ -53,10 +58,11 @@ class Account:
         self.orders = Orders(self.database, self.id)
         self.flags = Flags(self.database, self.id)
         self.shop_mails = ShopMails(self.database, self.id)
-        self.shop_searches = ShopSearches(self.database, self.id)
+        self.shop_searches = ShopSearches(self.database, self.mailbox_id)
         self.revision = Revision(self.database, self.id)
         self.ingest = Ingest(self.database, self.id, self.settings)
-        self.health = WorkerHealth(self.database, self.id)
+        self.health = WorkerHealth(self.database, self.mailbox_id)
+        self.locations = Locations(self.database, self.mailbox_id)
 
     @cached_property
     def rules(self) -> Rules:
@@ -70,7 +76,56 @@ class Account:
     def is_connected(self) -> bool:
         return self.address is not None and self.settings.has_credentials
 
+    @property
+    def others(self) -> list["Account"]:
+        return [each for each in self.mailboxes if each is not self]
+
+    @property
+    def is_first(self) -> bool:
+        return self.mailbox_id == self.id
+
+    def is_failing(self) -> bool:
+        return not self.is_connected or any(each.kind in (*READING, SENDING) for each in self.health.problems())
+
+    def sends_digest(self) -> bool:
+        """The first mailbox that works does, so that it can tell of the others."""
+        if not self.others:
+            return True
+        working = [each for each in self.mailboxes if not each.is_failing()]
+        return self is next(iter(working or [each for each in self.mailboxes if each.is_connected]), self)
+
+    def digest_addresses(self) -> list[str]:
+        """A mailbox that stands in for a failing one gets the digest too."""
+        wanted = [each for each in self.mailboxes if each.gets_digest and (each.is_connected or each.login_error)]
+        if not self.others or all(each.is_failing() for each in wanted):
+            wanted.append(self)
+        return list(dict.fromkeys(each.address or "" for each in wanted))
+
+    def holders_of(self, mail_id: str) -> list["Account"]:
+        """The mailboxes in which that mail was seen."""
+        return [each for each in self.mailboxes if each.locations.of_mails([mail_id])]
+
+    def request_scan(self) -> None:
+        for each in self.mailboxes:
+            if each is self or each.is_connected:
+                each.health.request_scan()
+
     def problems(self) -> list[Problem]:
+        """Of all its mailboxes, each under its address if there are several."""
+        if not any(each.is_connected or each.login_error for each in self.others):
+            return self._own_problems()
+        return [
+            replace(
+                problem,
+                kind=problem.kind if each is self else f"{problem.kind} at {each.address}",
+                message=f"{each.address}: {problem.message}",
+            )
+            for each in self.mailboxes
+            if each.is_connected or each.login_error
+            for problem in each.health.problems()
+        ]
+
+    def _own_problems(self) -> list[Problem]:
         """Those that the worker has met. After a logout they are over, and the logout is the problem."""
         activity = self.health.activity()
         # Another process may have a login in its variables. It would beat, or do the scan that a logout asks for.

@@ -33,18 +33,28 @@ class Accounts:
                 Ingest(self.database, row.account_id, self.settings).refold_everything()
 
     def all(self) -> list[Account]:
-        """As they are now: call it again to notice a login or logout."""
+        """Each account through its first connected mailbox. Call it again to notice a login or logout."""
         if self.settings.address:
             self._ensure(self.settings.address)
         rows = self._rows()
-        return [self._account(row, is_only=len(rows) == 1) for row in rows]
+        firsts, found = [row for row in rows if not row.joined_to], []
+        for first in firsts:
+            own = [first, *(row for row in rows if row.joined_to and row.joined_to == first.address)]
+            mailboxes = [self._mailbox(row, first, is_only=len(firsts) == 1) for row in own]
+            for each in mailboxes:
+                each.mailboxes = mailboxes
+            found.append(next((each for each in mailboxes if each.is_connected), mailboxes[0]))
+        return found
+
+    def mailboxes(self) -> list[Account]:
+        return [mailbox for account in self.all() for mailbox in account.mailboxes]
 
     def choose(self, address: str | None = None, *, create: bool = False) -> Account:
         """The account named, else MAILBOT_ADDRESS's, else the only one, else a new local one."""
         address = address.strip().lower() if address else self.settings.address
         if (address and create) or not (address or self._rows()):
             self._ensure(address)
-        known = self.all()
+        known = self.mailboxes() if address else self.all()
         chosen = [account for account in known if address in (None, account.address)]
         if len(chosen) == 1:
             return chosen[0]
@@ -64,7 +74,34 @@ class Accounts:
             connection.execute(update(accounts).filter_by(address=settings.address).values(values))
         return self.choose(settings.address)
 
+    def check_joining(self, address: str, into: str) -> Account:
+        """The first mailbox of the account to join. Orders that the mailbox has of its own must not vanish."""
+        target = self.choose(into).mailboxes[0]
+        own = next((each for each in self.mailboxes() if each.address == address), None)
+        if own and own.mailbox_id == target.mailbox_id:
+            raise MailbotError(f"{address} is that account's own mailbox: give --account the address to add.")
+        if own and own.id != target.id and (own.others or own.mails.purchase_ids() or own.decisions.all()):
+            first = own.mailboxes[0].address
+            way_out = f"forget --account {address}" if own.is_first else f"logout --account {address}"
+            raise MailbotError(f"{address} already belongs to the account {first}: run `mailbot {way_out}` first.")
+        return target
+
+    def join(self, settings: Settings, target: Account, *, gets_digest: bool) -> Account:
+        """Saves the login as one more mailbox of that account."""
+        with self.database.transaction() as connection:
+            # Whatever it has seen as an account of its own must be read again for this one.
+            connection.execute(delete(accounts).filter_by(address=settings.address, joined_to=None))
+            self.save_login(settings)
+            values = {"joined_to": target.address, "gets_digest": gets_digest}
+            connection.execute(update(accounts).filter_by(address=settings.address).values(values))
+        return self.choose(settings.address)
+
     def drop_login(self, account: Account) -> None:
+        """A mailbox that was added goes altogether. The cards are the account's, and stay."""
+        if not account.is_first:
+            with self.database.transaction() as connection:
+                connection.execute(delete(accounts).filter_by(account_id=account.mailbox_id))
+            return
         with self.database.transaction() as connection:
             connection.execute(update(accounts).filter_by(account_id=account.id).values(sealed_settings=None))
             health = WorkerHealth(self.database, account.id)
@@ -81,7 +118,8 @@ class Accounts:
 
     def erase(self, account: Account) -> None:
         with self.database.transaction() as connection:
-            connection.execute(delete(accounts).filter_by(account_id=account.id))
+            own = [each.mailbox_id for each in account.mailboxes]
+            connection.execute(delete(accounts).where(accounts.c.account_id.in_(own)))
         if self.database.is_sqlite:
             with self.database.engine.connect() as connection:  # old pages linger in the write-ahead log
                 connection.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))
@@ -117,8 +155,8 @@ class Accounts:
                     insert(accounts).values(address=address, revision=0, fold_version=FOLD_VERSION, **tokens)
                 )
 
-    def _account(self, row: Row[*tuple[Any, ...]], *, is_only: bool) -> Account:
-        """The environment wins for the account that it is about. Any other has only what its login saved."""
+    def _mailbox(self, row: Row[*tuple[Any, ...]], first: Row[*tuple[Any, ...]], *, is_only: bool) -> Account:
+        """The environment wins for the mailbox that it is about. Any other has only what its login saved."""
         shared, login_error = self.settings, None
         try:
             saved = json.loads(unseal(row.sealed_settings, shared)) if row.sealed_settings else {}
@@ -129,17 +167,29 @@ class Accounts:
         values |= {
             name: TypeAdapter(fields[name].rebuild_annotation()).validate_python(value) for name, value in saved.items()
         }
-        values |= {"address": row.address, "timezone": row.timezone or shared.timezone}
-        is_meant = row.address == shared.address or (is_only and not shared.address)
+        values |= {"address": row.address, "timezone": first.timezone or shared.timezone}
+        is_the_account = first.address == shared.address or (is_only and not shared.address)
+        is_meant = is_the_account if row is first else row.address == shared.address
         if is_meant:
-            given = shared.model_fields_set & {*CONNECTION, "timezone"}
+            given = shared.model_fields_set & CONNECTION
             values |= {
                 name: getattr(shared, name) for name in given | (CREDENTIALS if shared.has_credentials else set())
             }
+        if is_the_account and "timezone" in shared.model_fields_set:
+            values["timezone"] = shared.timezone
         values |= hosts_for(row.address or "", values)
-        api_token = shared.api_token.get_secret_value() if is_meant and shared.api_token else row.api_token
-        settings = shared.model_copy(update=values)
-        return Account(row.account_id, row.address, settings, self.database, row.reply_token, api_token, login_error)
+        given_token = shared.api_token if is_the_account else None
+        return Account(
+            id=first.account_id,
+            mailbox_id=row.account_id,
+            address=row.address,
+            settings=shared.model_copy(update=values),
+            database=self.database,
+            reply_token=first.reply_token,
+            api_token=given_token.get_secret_value() if given_token else first.api_token,
+            login_error=login_error,
+            gets_digest=row is first or bool(row.gets_digest),
+        )
 
 
 def _new_api_token() -> str:

@@ -79,7 +79,9 @@ def forget(
     """Erase an account's cards, decisions and login. The mailbox itself is not touched."""
     accounts = open_accounts()
     chosen = accounts.choose(account)
-    name = chosen.address or "the local account"
+    name = chosen.mailboxes[0].address or "the local account"
+    if (account or accounts.settings.address) and not chosen.is_first:
+        raise MailbotError(f"{chosen.address} is a mailbox of the account {name}: log it out, or forget that account.")
     with _without_worker([chosen]):
         if not yes and not typer.confirm(f"Erase everything stored for {name}? (--yes skips this question)", err=True):
             raise MailbotError("Nothing was erased.")
@@ -112,8 +114,8 @@ def _without_worker(accounts: list["Account"]) -> Iterator[None]:
     from mailbot.store.locks import AccountLock
 
     with ExitStack() as held:
-        for account in accounts:
-            lock = AccountLock(account.database, account.id)
+        for account in (mailbox for each in accounts for mailbox in each.mailboxes):
+            lock = AccountLock(account.database, account.mailbox_id)
             if not lock.acquire():
                 raise MailbotError(
                     f"The worker is using {account.address}, so nothing was changed: stop it, then try again."

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from mailbot.cli.common import AccountOption, open_accounts
+from mailbot.errors import MailbotError
 
 commands = typer.Typer()
 
@@ -22,6 +23,10 @@ def login(
     oauth: Annotated[
         Path | None, typer.Option(metavar="CLIENT.json", help="Use your own Google OAuth client, not a password.")
     ] = None,
+    into: Annotated[
+        str | None, typer.Option(metavar="ACCOUNT", help="Add this mailbox to that account's list of orders.")
+    ] = None,
+    digest: Annotated[bool, typer.Option("--digest", help="With --into: this mailbox gets the digest too.")] = False,
     browser: Annotated[
         bool, typer.Option(help="With --oauth: open the consent page, or only print its address.")
     ] = True,
@@ -34,7 +39,7 @@ def login(
     smtp_port: Annotated[int | None, typer.Option(metavar="PORT", help="587 if not given; 465 is TLS.")] = None,
     ca_file: Annotated[Path | None, typer.Option(metavar="FILE", help="A certificate to trust.")] = None,
 ) -> None:
-    """Connect a mailbox, with an app password or OAuth. Another address adds another account."""
+    """Connect a mailbox. Another address adds another account, unless --into is given."""
     from mailbot.mail.imap import try_imap
     from mailbot.mail.smtp import try_smtp
     from mailbot.setup.login import ask_address, login_settings
@@ -50,16 +55,23 @@ def login(
         "smtp_port": smtp_port,
         "ca_file": ca_file,
     }
+    if digest and not into:
+        raise typer.BadParameter("--digest goes with --into ACCOUNT")
     accounts = open_accounts()
     given = {name: value for name, value in flags.items() if value is not None}
-    settings = login_settings(accounts, ask_address(accounts, account), given, oauth, use_browser=browser)
-    zone = settings.zone
+    address = ask_address(accounts, account, is_new=bool(into))
+    target = accounts.check_joining(address, into) if into else None
+    settings = login_settings(accounts, address, given, oauth, use_browser=browser)
+    zone = (target.settings if target else settings).zone
     try_imap(settings)
     try_smtp(settings)
-    saved = accounts.save_login(settings)
+    saved = accounts.join(settings, target, gets_digest=digest) if target else accounts.save_login(settings)
     saved.health.clear(NEEDS_LOGIN)
     saved.health.request_scan()
     typer.echo(f"Connected {saved.address}: reading and sending both work. Its time zone is {zone}.\n{_NEXT_STEPS}")
+    if target:
+        shared = "It gets the digest too." if digest else "It gets the digest only while no other mailbox can."
+        typer.echo(f"It now shares one list with {target.address}: each sees all the orders of both. {shared}")
     if saved.settings.password != settings.password:
         typer.echo("Credentials in MAILBOT_* variables or settings.env win over this login: remove them.", err=True)
 
@@ -71,6 +83,9 @@ def logout(account: AccountOption = None) -> None:
 
     accounts = open_accounts()
     leaving = accounts.choose(account)
+    connected = [each.address or "" for each in leaving.mailboxes if each.is_connected]
+    if connected[1:] and not (account or accounts.settings.address):
+        raise MailbotError(f"Choose the mailbox with --account ADDRESS: {', '.join(connected)}.")
     if not (leaving.is_connected or leaving.login_error):
         typer.echo("No mailbox is logged in." if leaving.address is None else f"{leaving.address} is not logged in.")
         return
@@ -82,5 +97,5 @@ def logout(account: AccountOption = None) -> None:
         typer.echo("Its access is revoked.")
     else:
         typer.echo("Its access could not be revoked from here: do it at https://myaccount.google.com/permissions.")
-    if accounts.choose(leaving.address).is_connected:
+    if any(each.address == leaving.address and each.is_connected for each in accounts.mailboxes()):
         typer.echo("Its credentials are also in MAILBOT_* variables or settings.env: remove them there.", err=True)

@@ -35,11 +35,14 @@ def rescan(account: AccountOption = None) -> None:
 
     chosen = open_account(account)
     login_for(chosen)
+    mailboxes = [each for each in chosen.mailboxes if each.is_connected]
     with chosen.database.transaction():
         chosen.mails.outdate_all()
-        chosen.shop_searches.make_all_due()
-        Cursors(chosen.database, chosen.id).rewind()
+        for each in mailboxes:
+            each.shop_searches.make_all_due()
+            Cursors(each.database, each.mailbox_id).rewind()
     with process.progress_bars() as progress_for:
-        run_once(chosen, progress=progress_for(chosen))
+        for each in mailboxes:
+            run_once(each, progress=progress_for(each))
     is_done = not chosen.mails.outdated()
     typer.echo("The mailbox has been read again." if is_done else "The running worker is reading the mailbox again.")

@@ -58,6 +58,11 @@ def _report(account: "Account", now: datetime) -> dict[str, Any]:
     return {
         "account": account.address,
         "connected": account.is_connected,
+        "mailboxes": [
+            {"address": each.address, "connected": each.is_connected, "last_scan": each.health.activity().last_scan_at}
+            for each in account.mailboxes
+            if each.address
+        ],
         "worker_running": account.health.is_running(now),
         "last_scan": activity.last_scan_at,
         "home": str(account.settings.home),

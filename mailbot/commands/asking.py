@@ -16,7 +16,8 @@ def ask(context: CommandContext, text: str) -> Result:
     order = context.order_of(card)
     address, shop = order.support_address, card.merchant_display_name
     if card.merchant_domain:
-        account.shop_searches.note_question(card.merchant_domain, shop, context.today)
+        for mailbox in account.mailboxes:
+            mailbox.shop_searches.note_question(card.merchant_domain, shop, context.today)
     outlook = (
         "I will read the answer for a date."
         if card.merchant_domain and account.is_connected

@@ -185,7 +185,7 @@ def _is_addressed(account: Account, mail: PyMail) -> bool:
 
 
 def _is_own(account: Account, address: str) -> bool:
-    return account.address is not None and _mailbox(address) == _mailbox(account.address)
+    return any(each.address and _mailbox(address) == _mailbox(each.address) for each in account.mailboxes)
 
 
 def _mailbox(address: str) -> str:

@@ -41,11 +41,12 @@ def current_digest(account: Account, today: date) -> Draft:
 
 
 def _withdraw_outdated(account: Account, now: datetime) -> None:
-    """A mail that has not gone yet is written again when the day or the cards have changed."""
+    """A mail that has not gone yet is written again when the day, the cards or the sending mailbox have changed."""
     outbox = Outbox(account.database, account.id)
     for mail in outbox.waiting():
         is_old = account.today(mail.queued_at) != account.today(now)
         is_overtaken = mail.kind is not OutgoingKind.REQUESTED and mail.revision != account.revision.current()
+        is_overtaken |= mail.sender not in (None, account.address) and mail.kind is not OutgoingKind.REQUESTED
         if mail.kind is not OutgoingKind.ANSWER and (is_old or (is_overtaken and not mail.attempted_at)):
             outbox.withdraw(mail.id)
 

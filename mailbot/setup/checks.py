@@ -46,7 +46,7 @@ def examine(address: str | None) -> Iterator[Finding]:
         accounts = Accounts(settings)
         yield _check(subject, lambda: _database(accounts))
         subject = "Account"
-        for account in (not address and accounts.all()) or [accounts.choose(address)]:
+        for account in (not address and accounts.mailboxes()) or [accounts.choose(address)]:
             yield from _examine_account(account)
     except MailbotError as error:
         yield Finding(subject, str(error), is_fault=True)

@@ -19,9 +19,9 @@ The two-minute way in is an app password. For Gmail:
 If your account has no app passwords, use `mailbot login --oauth CLIENT.json`."""
 
 
-def ask_address(accounts: Accounts, given: str | None) -> str:
+def ask_address(accounts: Accounts, given: str | None, *, is_new: bool = False) -> str:
     known = [account.address for account in accounts.all()]
-    default = known[0] if len(known) == 1 else None
+    default = known[0] if len(known) == 1 and not is_new else None
     text = given or accounts.settings.address or _ask("Mail address", "MAILBOT_ADDRESS", default)
     try:
         return plain_address(text)
@@ -59,7 +59,7 @@ def _default(name: str) -> Any:
 
 
 def _last_login(accounts: Accounts, address: str) -> dict[str, Any]:
-    for account in accounts.all():
+    for account in accounts.mailboxes():
         if account.address == address and account.is_connected:
             return account.settings.model_dump(include={*CONNECTION - CREDENTIALS, "timezone"})
     return {}

@@ -15,6 +15,7 @@ STALLED_AFTER = timedelta(minutes=30)
 
 NEEDS_LOGIN = "login"
 LOGGED_OUT = "logged out"
+READING = (NEEDS_LOGIN, "imap", "worker")  # the kinds of problem that a good scan disproves
 
 
 @dataclass(frozen=True)

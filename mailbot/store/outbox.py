@@ -24,6 +24,7 @@ outbox = Table(
     Column("queued_at", Moment, nullable=False),
     Column("attempted_at", Moment),
     Column("sent_at", Moment),
+    Column("sender", Text),  # the mailbox that sends it; null for the first
 )
 
 
@@ -42,6 +43,7 @@ class Outgoing:
     revision: int  # the account's, when the mail was written
     queued_at: datetime
     attempted_at: datetime | None = None  # set while it is unknown whether the server took it
+    sender: str | None = None
 
 
 class Outbox:
@@ -58,6 +60,7 @@ class Outbox:
                 "content": mail.content,
                 "revision": mail.revision,
                 "queued_at": mail.queued_at,
+                "sender": mail.sender,
             }
             connection.execute(insert(outbox).values(account_id=self._account_id, **row))
 
@@ -67,7 +70,13 @@ class Outbox:
         with self._database.reading() as connection:
             return [
                 Outgoing(
-                    row.outgoing_id, OutgoingKind(row.kind), row.content, row.revision, row.queued_at, row.attempted_at
+                    row.outgoing_id,
+                    OutgoingKind(row.kind),
+                    row.content,
+                    row.revision,
+                    row.queued_at,
+                    row.attempted_at,
+                    row.sender,
                 )
                 for row in connection.execute(query)
             ]

@@ -54,6 +54,8 @@ accounts = Table(
     Column("last_scan_at", Moment),
     Column("heartbeat_at", Moment),
     Column("scan_requested_at", Moment),  # null once a step that began after it has ended
+    Column("joined_to", Text),  # the address of the account that this mailbox was added to
+    Column("gets_digest", Boolean),  # of such a mailbox
     sqlite_autoincrement=True,  # an erased account's id is never given out again
 )
 

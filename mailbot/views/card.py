@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from mailbot.accounts.account import Account
 from mailbot.domain.card import Card, DeadlineSource, RefundStatus, Status
 from mailbot.domain.policy import Anchor
-from mailbot.views.links import card_mail_link, https_host, mail_link
+from mailbot.views.links import card_mail_link, holder_of, https_host, mail_link
 from mailbot.wording import count, first_and_more, full_day, money
 
 _CLOSED = {
@@ -115,14 +115,14 @@ class CardView:
 
     @property
     def mails(self) -> list[tuple[str, str | None]]:
-        """What each of its mails is, and the link to it."""
-        return [
-            (
-                f"{mail.type.capitalize()}, {full_day(mail.sent_on, self.today)}",
-                mail_link(self.account, mail.message_id),
-            )
-            for mail in self.card.mails
-        ]
+        """What each of its mails is and, among several mailboxes, where, with the link to it."""
+        found = []
+        for mail in self.card.mails:
+            holder = holder_of(self.account, mail)
+            where = f", in {holder.address}" if holder and holder.others else ""
+            what = f"{mail.type.capitalize()}, {full_day(mail.sent_on, self.today)}{where}"
+            found.append((what, mail_link(holder, mail.message_id)))
+        return found
 
     @property
     def replies(self) -> list[Button]:

@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote, urlencode
 
 from mailbot.accounts.account import Account
-from mailbot.domain.card import Card
+from mailbot.domain.card import Card, MailRef
 
 # Every mail of the bot opens with its name, which also marks where a reply's quoted text begins.
 BOT_NAME = "Return Watch"
@@ -29,10 +29,16 @@ def mail_link(account: Account | None, message_id: str | None) -> str | None:
     return f"https://mail.google.com/mail/u/0/{user}#search/rfc822msgid:{quote(message_id, safe='')}"
 
 
+def holder_of(account: Account | None, mail: MailRef) -> Account | None:
+    """The mailbox that has this mail. Among several, imported mail is in none."""
+    return next(iter(account.holders_of(mail.mail_id)), None) if account and account.others else account
+
+
 def card_mail_link(account: Account | None, card: Card) -> str | None:
     """To the mail that the evidence is from, or else the card's first."""
     mails = sorted(card.mails, key=lambda mail: mail.mail_id != card.evidence_message_id)
-    return mail_link(account, next((mail.message_id for mail in mails if mail.message_id), None))
+    mail = next((mail for mail in mails if mail.message_id), None)
+    return mail_link(holder_of(account, mail), mail.message_id) if mail else None
 
 
 def reply_link(account: Account, command: str) -> str:

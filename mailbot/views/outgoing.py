@@ -42,7 +42,8 @@ def queue(account: Account, draft: Draft, kind: OutgoingKind, now: datetime) -> 
     outgoing_id = secrets.token_hex(6)
     content = _message(account, draft, kind, outgoing_id, now).as_bytes(policy=_SENDING)
     with account.transaction():
-        Outbox(account.database, account.id).add(Outgoing(outgoing_id, kind, content, account.revision.current(), now))
+        mail = Outgoing(outgoing_id, kind, content, account.revision.current(), now, sender=account.address)
+        Outbox(account.database, account.id).add(mail)
         topics = [*draft.topics, *([ABOUT + draft.about] if draft.about else [])]
         Announcements(account.database, account.id).record(topics, outgoing_id, account.today(now))
     return outgoing_id
@@ -54,7 +55,7 @@ def _message(account: Account, draft: Draft, kind: OutgoingKind, outgoing_id: st
     domain = domain if domain.isascii() and len(domain) <= _LONGEST_DOMAIN else "return-watch.invalid"
     message = EmailMessage(_WRITING)
     message["From"] = f"{BOT_NAME} <{address}>"
-    message["To"] = address
+    message["To"] = address if kind is OutgoingKind.ANSWER else ", ".join(account.digest_addresses())
     # Text shaped like an encoded word would be decoded, line breaks included.
     message["Subject"] = one_line(draft.subject)[:_LONGEST_SUBJECT].replace("=?", "= ?")
     message["Date"] = format_datetime(now.astimezone(account.settings.zone))

@@ -54,7 +54,7 @@ def request_scan(account: Caller) -> schemas.Health:
     state = worker_state(account, datetime.now(UTC))
     if state is WorkerState.NOT_CONNECTED:
         raise HTTPException(HTTPStatus.CONFLICT, "No mailbox is connected. Run `mailbot login`.")
-    account.health.request_scan()
+    account.request_scan()
     return schemas.Health(ok=state.is_healthy, worker=state)
 
 

@@ -36,7 +36,7 @@ class ScanContext:
     locations: Locations = field(init=False)
 
     def __post_init__(self) -> None:
-        self.locations = Locations(self.account.database, self.account.id)
+        self.locations = self.account.locations
 
     def open_each(
         self, seen: Iterable[Location], *, to_label: bool = False

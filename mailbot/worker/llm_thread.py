@@ -12,10 +12,10 @@ from mailbot.errors import MailbotError
 from mailbot.llm.queue import PROBLEM
 from mailbot.mail.dialects import open_mailbox
 from mailbot.mail.login import Login
-from mailbot.store.locations import Locations
 from mailbot.worker.context import ScanContext
 from mailbot.worker.fetching import fetch_again
 from mailbot.worker.retry import log_unexpected
+from mailbot.worker.step import login_for
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class LlmThread:
         """Does nothing while the last round goes on."""
         if not self._account.settings.gemini_api_key:
             self._account.health.clear(PROBLEM)
-        elif not (self._thread and self._thread.is_alive()):
+        elif self._account.sends_digest() and not (self._thread and self._thread.is_alive()):  # one asks for all
             self._thread = threading.Thread(target=self._ask, args=[login], daemon=True)
             self._thread.start()
 
@@ -42,14 +42,19 @@ class LlmThread:
     def _ask(self, login: Login) -> None:
         try:
             with ExitStack() as stack:
-                context = cache(lambda: ScanContext(self._account, stack.enter_context(open_mailbox(login))))
+
+                @cache
+                def context(holder: Account) -> ScanContext:
+                    own = login if holder is self._account else login_for(holder)
+                    return ScanContext(holder, stack.enter_context(open_mailbox(own)))
+
                 self._queue.ask_waiting(lambda mail_id: self._fetch(context, mail_id), self._stop)
         except MailbotError as error:
             log.warning("account %d: the model's questions have to wait. %s", self._account.id, error)
         except Exception as error:
             log_unexpected(self._account, error)
 
-    def _fetch(self, context: Callable[[], ScanContext], mail_id: str) -> Message | None:
-        """Imported mail was never seen on the server, and is not worth a connection."""
-        is_seen = Locations(self._account.database, self._account.id).of_mails([mail_id])
-        return fetch_again(context(), mail_id) if is_seen else None
+    def _fetch(self, context: Callable[[Account], ScanContext], mail_id: str) -> Message | None:
+        """Imported mail was never seen on a server, and is not worth a connection."""
+        holders = [each for each in self._account.holders_of(mail_id) if each.is_connected]
+        return fetch_again(context(holders[0]), mail_id) if holders else None

@@ -40,10 +40,13 @@ class Worker(threading.Thread):
     """A daemon, since a call to a silent server must not hold up the exit. Every step is safe to cut off."""
 
     def __init__(self, account: Account, progress: Progress = unreported) -> None:
-        super().__init__(name=f"account {account.id}", daemon=True)
+        super().__init__(name=f"account {account.mailbox_id}", daemon=True)
         self.account, self._progress = account, progress
         self._stopping, self._ticked = threading.Event(), threading.Event()
-        self._lock, self._llm_thread = AccountLock(account.database, account.id), LlmThread(account, self._stopping)
+        self._lock, self._llm_thread = (
+            AccountLock(account.database, account.mailbox_id),
+            LlmThread(account, self._stopping),
+        )
         self._reading, self._sending = Backoff(), Backoff()
         self._login = Login(account.settings)
         self._replies = ReplyThread(account, self._login)

@@ -9,11 +9,12 @@ from mailbot.accounts.account import Account
 from mailbot.mail.dialects import open_mailbox
 from mailbot.mail.faults import MailError
 from mailbot.mail.login import Login
+from mailbot.store.health import READING
 from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import SENDING
 from mailbot.worker.context import Clock, Progress, ScanContext, real_time, unreported
 from mailbot.worker.llm_thread import LlmThread
-from mailbot.worker.retry import READING, report
+from mailbot.worker.retry import report
 from mailbot.worker.step import login_for, scan, write
 
 log = logging.getLogger(__name__)
@@ -21,36 +22,38 @@ log = logging.getLogger(__name__)
 _HANDOVER_SECONDS = 10
 
 
-def run_once(account: Account, now: datetime | None = None, progress: Progress = unreported) -> None:
+def run_once(
+    account: Account, now: datetime | None = None, progress: Progress = unreported, *, with_digest: bool = True
+) -> None:
     """Raises `MailError` if reading or sending fails. Beside a running worker, it has that one take the step."""
     clock: Clock = (lambda: now) if now else real_time
-    login, lock = login_for(account), AccountLock(account.database, account.id)
+    login, lock = login_for(account), AccountLock(account.database, account.mailbox_id)
     try:
         if lock.acquire() or _take_over_or_hand_over(account, lock):
             account.health.beat(None)  # any beat is that of a worker that was killed
             request = account.health.activity().scan_requested_at
-            _step(account, login, clock, progress)
+            _step(account, login, clock, progress, with_digest=with_digest)
             account.health.close_scan_request(request)
             revision, llm_thread = account.revision.current(), LlmThread(account)
             llm_thread.start(login)
             llm_thread.join()
             if account.revision.current() != revision:  # the model's answers may move a label or call for a notice
-                _step(account, login, clock, progress)
+                _step(account, login, clock, progress, with_digest=with_digest)
     finally:
         lock.release()
 
 
-def _step(account: Account, login: Login, clock: Clock, progress: Progress) -> None:
+def _step(account: Account, login: Login, clock: Clock, progress: Progress, *, with_digest: bool) -> None:
     try:
         with open_mailbox(login) as mailbox:
             scan(ScanContext(account, mailbox, clock, progress), mailbox.folders())
     except MailError as error:
         report(account, error, clock())
         with suppress(MailError):  # the digest may still get through, and tell of the fault
-            write(account, login, clock(), after_scan=False)
+            write(account, login, clock(), after_scan=False, with_digest=with_digest)
         raise
     try:
-        write(account, login, clock(), after_scan=True)
+        write(account, login, clock(), after_scan=True, with_digest=with_digest)
     except MailError as error:
         report(account, error, clock(), SENDING)
         raise

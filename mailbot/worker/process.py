@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import partial
 
@@ -26,7 +26,13 @@ def step_and_exit(accounts: Accounts, address: str | None) -> None:
     chosen = _at_least_one(accounts, address)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # any moment is a safe one to end at
     with progress_bars() as progress_for, ThreadPoolExecutor(len(chosen)) as pool:
-        steps = {account: pool.submit(run_once, account, progress=progress_for(account)) for account in chosen}
+        steps = {
+            each: pool.submit(run_once, each, None, progress_for(each), with_digest=not each.others) for each in chosen
+        }
+        # The digest of several mailboxes waits until all are read. They try in turn, so one steps in for another.
+        for each in [each for each in chosen if each.others and not steps[each].exception()]:
+            steps[each] = pool.submit(run_once, each)
+            wait([steps[each]])
     sentences = []
     for account, step in steps.items():
         try:

@@ -17,7 +17,7 @@ from mailbot.mail.dialects import open_mailbox
 from mailbot.mail.folders import Folder, Role
 from mailbot.mail.login import Login
 from mailbot.mail.mailbox import Mailbox
-from mailbot.store.locations import Locations, Task
+from mailbot.store.locations import Task
 from mailbot.worker.context import HEADERS, real_time
 from mailbot.worker.retry import log_unexpected
 from mailbot.worker.sending import send_waiting
@@ -81,5 +81,5 @@ class ReplyThread:
 
     def _is_an_older_one_waiting(self) -> bool:
         """It may be about mail that is still unread, and commands must keep their order."""
-        waiting = Locations(self._account.database, self._account.id).waiting()
+        waiting = self._account.locations.waiting()
         return any(location.task == Task.OBEY and location.received < self._since for location in waiting)

@@ -9,11 +9,9 @@ from mailbot.accounts.account import Account
 from mailbot.errors import MailbotError
 from mailbot.mail.faults import BusyError, LoginRefusedError, MailError, RefusedError, SetupError
 from mailbot.store.database import StorageError
-from mailbot.store.health import NEEDS_LOGIN
+from mailbot.store.health import NEEDS_LOGIN, READING
 
 log = logging.getLogger(__name__)
-
-READING = (NEEDS_LOGIN, "imap", "worker")  # the kinds of problem that a good scan disproves
 
 # Seconds: the first pause, and the ceiling that it doubles up to.
 _PAUSES = {LoginRefusedError: (60, 1800), BusyError: (4, 900), RefusedError: (4, 300), Exception: (1, 120)}

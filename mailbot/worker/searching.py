@@ -35,7 +35,7 @@ _OUTGOING_ID = re.compile(rf"^{ID_HEADER}:\s*([!-~]+)".encode(), re.IGNORECASE |
 
 
 def find_new_mail(context: ScanContext, folders: list[Folder]) -> None:
-    cursors, readable = Cursors(context.account.database, context.account.id), to_read(folders)
+    cursors, readable = Cursors(context.account.database, context.account.mailbox_id), to_read(folders)
     known, advice, shut = cursors.by_folder(), context.mailbox.folder_advice(folders), 0
     for name in known.keys() - {folder.name for folder in readable}:
         context.locations.forget_folder(name)
@@ -69,7 +69,7 @@ class _Search:
     def __init__(self, context: ScanContext, folder: Folder, state: FolderState) -> None:
         self._visit, self._folder, self._state = context, folder, state
         self._account, self._mailbox = context.account, context.mailbox
-        self._cursors = Cursors(context.account.database, context.account.id)
+        self._cursors = Cursors(context.account.database, context.account.mailbox_id)
 
     def run(self, stored: Cursor | None) -> None:
         cursor, name = self._cursor(stored), self._folder.name

@@ -25,7 +25,8 @@ def send_waiting(account: Account, now: datetime, login: Login | None = None, *,
     outbox = Outbox(account.database, account.id)
 
     def due() -> list[Outgoing]:
-        return [mail for mail in outbox.waiting() if after_scan or not _is_in_doubt(mail, now)]
+        own = (mail for mail in outbox.waiting() if (mail.sender or account.mailboxes[0].address) == account.address)
+        return [mail for mail in own if after_scan or not _is_in_doubt(mail, now)]
 
     if not due():
         return
@@ -52,7 +53,10 @@ def _is_in_doubt(mail: Outgoing, now: datetime) -> bool:
 
 @contextmanager
 def _sole_sender(account: Account) -> Iterator[None]:
-    lock, give_up = AccountLock(account.database, account.id, Purpose.SEND), time.monotonic() + _LOCK_WAIT_SECONDS
+    lock, give_up = (
+        AccountLock(account.database, account.mailbox_id, Purpose.SEND),
+        time.monotonic() + _LOCK_WAIT_SECONDS,
+    )
     try:
         while not lock.acquire():
             if time.monotonic() > give_up:

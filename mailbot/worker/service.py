@@ -1,4 +1,4 @@
-"""One worker for each connected account, for as long as the process runs."""
+"""One worker for each connected mailbox, for as long as the process runs."""
 
 import asyncio
 import logging
@@ -22,9 +22,9 @@ STOP_SECONDS = 2
 
 
 def served(accounts: Accounts, address: str | None = None) -> list[Account]:
-    """Those with a login, even one that cannot be decrypted: its owner has to hear of that."""
-    known = accounts.all()
-    return [each for each in known if (each.is_connected or each.login_error) and address in (None, each.address)]
+    """Mailboxes with a login, even one that cannot be decrypted: its owner has to hear of that."""
+    known = [each for each in accounts.mailboxes() if each.is_connected or each.login_error]
+    return [each for each in known if address in (None, *(mailbox.address for mailbox in each.mailboxes))]
 
 
 async def work(
@@ -56,7 +56,7 @@ async def work(
 
 
 def _follow(workers: dict[int, Worker], accounts: list[Account], progress_for: Callable[[Account], Progress]) -> None:
-    current = {account.id: account for account in accounts}
+    current = {account.mailbox_id: account for account in accounts}
     for account_id, worker in list(workers.items()):
         account = current.get(account_id)
         if not account or _identity(account) != _identity(worker.account):
@@ -68,7 +68,7 @@ def _follow(workers: dict[int, Worker], accounts: list[Account], progress_for: C
 
 
 def _identity(account: Account) -> tuple[object, ...]:
-    return account.settings, account.reply_token
+    return account.reply_token, [(each.settings, each.gets_digest) for each in account.mailboxes]
 
 
 def _stop_all(workers: list[Worker]) -> None:

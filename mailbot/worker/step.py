@@ -8,11 +8,11 @@ from mailbot.digest.schedule import queue_due_mail
 from mailbot.mail.faults import LoginRefusedError
 from mailbot.mail.folders import Folder
 from mailbot.mail.login import Login
+from mailbot.store.health import READING
 from mailbot.store.outbox import SENDING
 from mailbot.worker.context import ScanContext
 from mailbot.worker.fetching import fetch_waiting
 from mailbot.worker.labelling import move_labels
-from mailbot.worker.retry import READING
 from mailbot.worker.searching import find_new_mail
 from mailbot.worker.sending import send_waiting
 from mailbot.worker.shop_search import search_shops
@@ -40,9 +40,16 @@ def scan(context: ScanContext, folders: list[Folder]) -> int:
     return taken_up
 
 
-def write(account: Account, login: Login, now: datetime, *, after_scan: bool) -> None:
+def write(account: Account, login: Login, now: datetime, *, after_scan: bool, with_digest: bool = True) -> None:
     """Sends the answers, and the digest if it is due. The first digest waits for the first scan to end."""
-    if account.health.activity().last_scan_at:
+    if with_digest and account.sends_digest() and _has_been_read(account, now):
         queue_due_mail(account, now)
     send_waiting(account, now, login, after_scan=after_scan)
     account.health.clear(SENDING)
+
+
+def _has_been_read(account: Account, now: datetime) -> bool:
+    """Another mailbox holds the digest up only while its first scan runs."""
+    others = (each.health.activity() for each in account.others if not each.is_failing())
+    is_scanning = any(not each.last_scan_at and each.is_beating(now) for each in others)
+    return account.health.activity().last_scan_at is not None and not is_scanning

@@ -17,9 +17,9 @@ from mailbot.mail.mailbox import Mailbox
 from mailbot.mail.smtp import try_smtp
 from mailbot.settings import Settings, load_settings, unknown_settings
 from mailbot.store.database import damage_advice
+from mailbot.store.health import READING
 from mailbot.store.outbox import SENDING
 from mailbot.wording import count
-from mailbot.worker.retry import READING
 from mailbot.worker.step import login_for
 
 _ROOM_MB = 5  # a batch of mail, with its copy in the write-ahead log

@@ -22,7 +22,10 @@ settings.load_profile("seeded")
 pytest_plugins = ["tests.servers.fixtures"]
 
 NOWHERE = "http://127.0.0.1:9"
-SLOW_FIXTURES = {"sandbox", "dovecot", "server", "postgres_url", "browser", "port", "mailbot_process", "start_process"}
+SLOW_FIXTURES = {
+    *("sandbox", "outlook", "dovecot", "server", "postgres_url"),
+    *("browser", "port", "mailbot_process", "start_process"),
+}
 
 
 def pytest_collection_modifyitems(items):

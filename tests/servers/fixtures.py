@@ -8,6 +8,7 @@ import pytest
 from tests.programs import need
 from tests.servers.dovecot import Dovecot
 from tests.servers.gmail import Sandbox
+from tests.servers.outlook import Outlook
 from tests.servers.postgres import running_postgres
 from tests.servers.unprivileged import server_folder
 
@@ -15,6 +16,12 @@ from tests.servers.unprivileged import server_folder
 @pytest.fixture
 def sandbox(tmp_path):
     with Sandbox(tmp_path / "sandbox") as server:
+        yield server
+
+
+@pytest.fixture
+def outlook(tmp_path):
+    with Outlook(tmp_path / "outlook") as server:
         yield server
 
 

@@ -11,6 +11,7 @@ from mailbot.commands.run import run_commands
 from mailbot.orders.cards import cards_of
 from mailbot.orders.codes import assign_codes
 from mailbot.orders.fold import fold
+from tests.digest.test_flagging import assert_flags_follow_the_cards
 from tests.ingest.strategies import any_mail, read_anew, without_names
 from tests.mails import noon
 from tests.orders.readings import day
@@ -72,11 +73,24 @@ class History(RuleBasedStateMachine):
         assert self.say("add Corner Shop, Umbrella")
         self.noted.append(set())
 
+    @precondition(lambda self: self.cards)
+    @rule(
+        data=st.data(), command=st.sampled_from(["policy {shop} 60 days", "ignore {shop}", "deadline {code} tomorrow"])
+    )
+    def move_a_date(self, data, command):
+        card, before = data.draw(st.sampled_from(self.cards)), self.account.decisions.all()
+        self.say(command.format(shop=card.shop.key, code=card.code))
+        self.noted += [set()] * (self.account.decisions.all() != before)
+
     @precondition(lambda self: self.noted)
     @rule()
     def undo(self):
         assert self.say("undo")
         self.noted.pop()
+
+    @invariant()
+    def the_flags_equal_what_the_cards_say(self):
+        assert_flags_follow_the_cards(self.account, TODAY)
 
     @invariant()
     def the_stored_orders_equal_the_full_fold_and_notes_stay_with_their_orders(self):

@@ -5,6 +5,7 @@ Flags hold for one *stamp*: a day and the rules. Ingest drops those of each orde
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from datetime import date
 
 from sqlalchemy import ColumnElement, bindparam, exists, func, select, union_all, update
 
@@ -42,8 +43,10 @@ class Flags:
         for key in keys:
             self._drop(orders.c.order_key == key)
 
-    def drop_of_domains(self, domains: Collection[str]) -> None:
-        self._drop(orders.c.shop_domain.in_(domains))
+    def drop_of_domains(self, bought_from: Mapping[str, date]) -> None:
+        """Of each domain, the orders bought on that day or later."""
+        for domain, day in bought_from.items():
+            self._drop(orders.c.shop_domain == domain, orders.c.purchase_date >= day)
 
     def drop_of_shop(self, shop: Shop) -> None:
         self._drop(orders.c.shop_domain == shop.domain, orders.c.shop_name == shop.name)

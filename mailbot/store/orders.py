@@ -81,6 +81,7 @@ class Orders:
                 after[lead.key] |= {
                     "shop_domain": coded.order.merchant_domain,
                     "shop_name": coded.order.merchant_name,
+                    "purchase_date": coded.order.purchase_date,
                     "search_text": search_text(coded),
                 }
                 for other in others:

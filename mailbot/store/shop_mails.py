@@ -1,10 +1,12 @@
 """The general terms that each shop's mail has stated, whether or not that mail is about an order."""
 
 from collections.abc import Collection, Mapping
+from datetime import date
 
 from sqlalchemy import Column, Index, Table, Text, bindparam, delete, select
 
 from mailbot.domain.order import ShopMail
+from mailbot.orders.deadlines.shop_statements import first_affected
 from mailbot.store.database import Database
 from mailbot.store.tables import account_id, metadata
 
@@ -26,16 +28,23 @@ class ShopMails:
     def of_shops(self, domains: Collection[str]) -> list[ShopMail]:
         return self._among("domain", domains)
 
-    def replace(self, latest: Mapping[str, ShopMail | None]) -> set[str]:
-        """By mail id, with None for a mail that states no terms. Returns the domains whose terms changed."""
+    def replace(self, latest: Mapping[str, ShopMail | None]) -> dict[str, date]:
+        """By mail id, with None for a mail that states no terms.
+
+        Returns the domains whose terms changed, each with the first purchase date that this may affect.
+        """
         with self._database.transaction() as connection:
             stored = {each.mail.mail_id: each for each in self._among("mail_id", latest)}
             changed = {mail_id: each for mail_id, each in latest.items() if each != stored.get(mail_id)}
+            both = [each for mail_id, new in changed.items() for each in (new, stored.get(mail_id)) if each]
+            affected = {each.terms.domain: date.min for each in both}
+            if len(both) == 1 and both[0].mail.mail_id not in stored:  # one new mail: the usual case, worth a look
+                affected[both[0].terms.domain] = first_affected(both[0], self.of_shops(affected))
             if gone := [{"gone": mail_id} for mail_id, each in changed.items() if not each]:
                 one = delete(shop_mails).filter_by(account_id=self._account_id, mail_id=bindparam("gone"))
                 connection.execute(one, gone)
             self._database.upsert(shop_mails, [self._row(each) for each in changed.values() if each])
-        return {each.terms.domain for mail_id, new in changed.items() for each in (new, stored.get(mail_id)) if each}
+        return affected
 
     def _row(self, shop_mail: ShopMail) -> dict[str, object]:
         return {

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import (
     Boolean,
     Column,
+    Date,
     DateTime,
     Dialect,
     ForeignKey,
@@ -102,6 +103,7 @@ orders = Table(
     Column("merged_into", Text),
     *(Column(name, Text) for name in ("shop_domain", "shop_name", "search_text")),  # null when `body` is
     *(Column(name, Text) for name in _FLAGS),
+    Column("purchase_date", Date),
     *(Index(f"orders_by_{column}", "account_id", column) for column in ("code", "number", "merged_into", *_FLAGS)),
     Index("orders_by_shop", "account_id", "shop_domain", "shop_name", "number"),
 )

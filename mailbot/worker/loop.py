@@ -16,6 +16,7 @@ from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import SENDING
 from mailbot.worker.context import Progress, ScanContext, real_time, unreported
 from mailbot.worker.llm_thread import LlmThread
+from mailbot.worker.memory import release_memory
 from mailbot.worker.reply_thread import ReplyThread
 from mailbot.worker.retry import Backoff, log_unexpected, report, sentence_for
 from mailbot.worker.step import login_for, scan, write
@@ -29,6 +30,7 @@ LONGEST_PAUSE_SECONDS = 60
 LONGEST_PAUSE_WITHOUT_IDLE_SECONDS = 10
 # A shorter outage is waited out, since a digest written now would miss the mail that the next scan finds.
 OUTAGE_SECONDS = 120
+_BIG_STEP_SECONDS = 0.3  # of CPU time
 _LONG_SCAN = 50  # mails or shops, from which a reply does not wait for the end
 
 
@@ -98,6 +100,7 @@ class Worker(threading.Thread):
             while not self._stopping.is_set() and self._holds_lock():
                 self._ticked.clear()
                 self._note_request()
+                busy = time.thread_time()
                 revision, folders = self.account.revision.current(), mailbox.folders()
                 watch.keep([folder.name for folder in mailbox.to_watch(folders)])
                 with self._replies.during_scan():
@@ -107,6 +110,8 @@ class Worker(threading.Thread):
                 self._write(after_scan=True)
                 self._beat()
                 self.account.health.close_scan_request(self._request)
+                if time.thread_time() - busy > _BIG_STEP_SECONDS:
+                    release_memory()
                 self._llm_thread.start(self._login)
                 self._wait_for_news(watch, revision, pause)
                 self._reading.reset()  # only now, lest a server that drops every IDLE be called again and again

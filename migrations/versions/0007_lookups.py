@@ -12,6 +12,7 @@ down_revision = "0006"
 def upgrade() -> None:
     for name in ("shop_domain", "shop_name", "search_text", "flagged_for", "urgent_mails", "warning", "undated_shop"):
         op.add_column("orders", sa.Column(name, sa.Text))
+    op.add_column("orders", sa.Column("purchase_date", sa.Date))
     op.create_index("orders_by_shop", "orders", ["account_id", "shop_domain", "shop_name", "number"])
     for name in ("flagged_for", "urgent_mails", "warning", "undated_shop"):
         op.create_index(f"orders_by_{name}", "orders", ["account_id", name])

@@ -76,3 +76,11 @@ def test_they_follow_the_shops_other_mail(house):
     assert urgent(house) == 0
     house.record(terms(14, on=-1))
     assert urgent(house) == 1
+
+
+def test_a_repeat_of_old_terms_brings_them_within_reach_of_a_later_order(house):
+    house.buy(left=None, on=-10)
+    house.record(terms(14, on=-500))
+    assert urgent(house) == 0
+    house.record(terms(14, on=-1))
+    assert urgent(house) == 1

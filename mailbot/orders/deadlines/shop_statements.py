@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 
 from mailbot.domain.order import ShopMail, StatedDay, StatedWindow
+from mailbot.domain.policy import Window
 
 REACH = timedelta(365)
 
@@ -16,8 +17,7 @@ class ShopStatements:
         self._announcements: dict[object, StatedDay] = {}
         for each in sorted(mails, key=lambda each: (each.mail.sent_on, each.mail.mail_id)):
             for window in each.terms.windows:
-                meaning = (window.days, window.months, window.starts, window.statutory, window.by_model)
-                self._repeats[meaning].append(StatedWindow(window=window, mail=each.mail))
+                self._repeats[_meaning(window)].append(StatedWindow(window=window, mail=each.mail))
             for said in each.terms.announcements:
                 first = StatedDay(last_day=said, mail=each.mail, tracking_numbers=())
                 self._announcements.setdefault((said.day, said.bought_from, said.bought_until), first)
@@ -37,6 +37,22 @@ def statements_by_domain(mails: Iterable[ShopMail]) -> dict[str, ShopStatements]
     for each in mails:
         by_domain[each.terms.domain].append(each)
     return {domain: ShopStatements(own) for domain, own in by_domain.items()}
+
+
+def first_affected(added: ShopMail, earlier: Iterable[ShopMail]) -> date:
+    """The first purchase date for which one more mail can matter. A repeat cannot before the mail that it repeats."""
+    if added.terms.announcements:
+        return date.min
+    last_stated = dict.fromkeys(map(_meaning, added.terms.windows), date.min)
+    for each in earlier:
+        for meaning in last_stated.keys() & map(_meaning, each.terms.windows):
+            if each.mail.sent_on <= added.mail.sent_on:
+                last_stated[meaning] = max(last_stated[meaning], each.mail.sent_on)
+    return min(last_stated.values(), default=date.min)
+
+
+def _meaning(window: Window) -> object:
+    return window.days, window.months, window.starts, window.statutory, window.by_model
 
 
 def _nearest(repeats: list[StatedWindow], day: date) -> StatedWindow:

@@ -113,10 +113,14 @@ def _obey(account: Account, mail: PyMail, text: str, reply_id: str, now: datetim
 
 
 def _order_answered(account: Account, mail: PyMail) -> str | None:
-    """Where the provider has replaced our Message-ID, the first mail of a thread is still known by its reference."""
-    own = re.compile(rf"<(\w+)\.{re.escape(account.reply_token)}[.@]")
-    references = _header(mail, "References")
-    found = own.search(_header(mail, "In-Reply-To")) or (own.search(references) if references.count("<") <= 2 else None)
+    """Where the provider has replaced our Message-ID, our mail is still known by the reference that it gave itself."""
+    own, other = rf"<(\w+)\.{re.escape(account.reply_token)}", r"\s*<[^<>]*>"
+    references = _header(mail, "References").strip()
+    found = (
+        re.search(rf"{own}[.@]", _header(mail, "In-Reply-To"))
+        or re.search(rf"{own}(?:\.key)?@[^<>]*>(?:{other})?$", references)
+        or re.search(rf"{own}\.re@[^<>]*>(?:{other}){{2}}$", references)  # the mail that it answered lies between
+    )
     return Announcements(account.database, account.id).order_of(found[1]) if found else None
 
 
@@ -165,7 +169,8 @@ def _thread_headers(mail: PyMail) -> str:
 
 def _reply_id(mail: PyMail, text: str) -> str:
     """The same for the copies of one mail, whose other headers and line ends differ from folder to folder."""
-    identity = _header(mail, "Message-ID").strip() or f"{mail.date} {_thread_headers(mail)}"
+    message_id = _header(mail, "X-Microsoft-Original-Message-ID") or _header(mail, "Message-ID")
+    identity = message_id.strip() or f"{mail.date} {_thread_headers(mail)}"
     return hashlib.sha256(" ".join([identity, *text.split()]).encode()).hexdigest()[:20]
 
 

@@ -24,6 +24,15 @@ _GMAIL_ADVICE = {
     ),
 }
 
+OUTLOOK_IMAP_SWITCH = (
+    "turn on IMAP at https://outlook.live.com under Settings, Mail, Forwarding and IMAP "
+    "(at work, ask the administrator)"
+)
+OUTLOOK_SMTP_FORBIDDEN = (
+    "Microsoft does not let this mailbox send by SMTP, and a new login will not help: ask its administrator to "
+    "turn on Authenticated SMTP for it, in the Microsoft 365 admin center under Mail, Manage email apps."
+)
+
 
 class MailError(MailbotError):
     """A failure that may pass by itself."""
@@ -39,6 +48,10 @@ class LoginRefusedError(SetupError):
 
 class BusyError(MailError):
     """The server asks to be left alone for a while."""
+
+    def __init__(self, message: str, wait_seconds: int = 0) -> None:
+        super().__init__(message)
+        self.wait_seconds = wait_seconds  # where it names a time
 
 
 class RefusedError(MailError):

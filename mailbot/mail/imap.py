@@ -1,6 +1,7 @@
 """A logged-in IMAP connection whose failures are `MailError`s."""
 
 import imaplib
+import math
 import re
 import socket
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from imapclient.exceptions import (
 )
 
 from mailbot.mail.faults import (
+    OUTLOOK_IMAP_SWITCH,
     BusyError,
     MailError,
     RefusedError,
@@ -28,9 +30,9 @@ from mailbot.mail.login import ANSWER_SECONDS, CONNECT_SECONDS, Login
 from mailbot.settings import Settings
 
 _BUSY = re.compile(
-    r"\[(?:OVERQUOTA|THROTTLED|LIMIT|INUSE)]|too many|maximum number of conn|is throttled|but not connected",
-    re.IGNORECASE,
+    r"\[(?:OVERQUOTA|THROTTLED|LIMIT|INUSE)]|too many|maximum number of conn|is throttled", re.IGNORECASE
 )
+_OUTLOOK_BACKOFF = re.compile(r"suggested backoff time: (\d{1,12}) milliseconds")
 _ATOM = re.compile(r"[\w.@+-]+", re.ASCII)
 
 # A search result is one line, and imaplib's own limit for a line is reached at 140,000 mails.
@@ -128,6 +130,14 @@ class Connection:
         words = "" if isinstance(error, ProtocolError) else str(error).lower()  # that one quotes what it cannot parse
         # Yahoo also says "unavailable" of a single mail or folder, and for good.
         is_down = "[unavailable]" in words and not words.startswith(("fetch", "uid", "search", "store", "select"))
+        if backoff := _OUTLOOK_BACKOFF.search(words):
+            seconds = math.ceil(int(backoff[1]) / 1000)
+            return BusyError(f"The {self._server} is throttling this mailbox: wait {seconds} s.", seconds)
+        if "authenticated but not connected" in words:
+            return BusyError(
+                f"The {self._server} took the login but did not open the mailbox, which often passes. "
+                f"If it lasts, {OUTLOOK_IMAP_SWITCH}, and close mail apps you can spare."
+            )
         if is_down or _BUSY.search(words):
             return BusyError(f"The {self._server} is busy or over its quota: wait, and close mail apps you can spare.")
         cause = error.__context__ if isinstance(error, LoginError) else error  # any failed login is a LoginError

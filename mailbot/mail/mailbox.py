@@ -3,13 +3,13 @@
 import hashlib
 import re
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any
 
 from imapclient.exceptions import IMAPClientReadOnlyError, ProtocolError
 
+from mailbot.mail.ascii_search import ascii_part, is_in_another_script, may_mention
 from mailbot.mail.faults import RefusedError
 from mailbot.mail.folders import LABEL, Folder, Role, folders_from, having
 from mailbot.mail.imap import Connection
@@ -20,6 +20,8 @@ MOST_HEADER_BYTES = 64_000  # of the fields that are asked for
 _NO_SENT_FOLDER = "There is no Sent folder, so replies are not obeyed: have your mail app save sent mail on the server."
 _YAHOO_SHOWS = 10_000  # mails of a folder, the newest
 _PHRASES_PER_SEARCH = 12  # servers limit how deep ORs may nest
+_MOST_SEARCHED_BYTES = 300_000  # of a mail that the server cannot search
+_SEARCHED_AT_ONCE = 25
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9 .&'-]")  # imapclient leaves some of IMAP's own signs unquoted
 
 Items = dict[bytes, Any]  # one mail's answer to FETCH
@@ -106,11 +108,13 @@ class Mailbox:
         return [self._envelope(uid, items) for uid, items in answers.items() if items.get(b"RFC822.SIZE")], refused
 
     def mentioning(self, phrases: Sequence[str], uids: Collection[int]) -> set[int]:
-        """Those of the mails that have one of the phrases in their text. The server does the reading."""
+        """Those of the mails that have one of the phrases in their text. The server does the reading, if it can."""
         found = self._with_any([phrase for phrase in phrases if phrase.isascii()], set(uids))
-        with suppress(RefusedError):  # a server need not search in any other character set
-            found |= self._with_any([phrase for phrase in phrases if not phrase.isascii()], set(uids) - found)
-        return found
+        others, rest = [phrase for phrase in phrases if not phrase.isascii()], set(uids) - found
+        try:
+            return found | self._with_any(others, rest)
+        except RefusedError:  # a server need not search in any other character set
+            return found | self._searched_here(others, rest)
 
     def sent_by(self, names: Collection[str], since: date) -> list[int]:
         """The mails with one of the names in their From, in order. Of each name, the longest plain part counts."""
@@ -152,13 +156,28 @@ class Mailbox:
                 found |= self._search(["UID", uid_set(rest), *_either("BODY", some)])
         return found
 
+    def _searched_here(self, phrases: Sequence[str], uids: set[int]) -> set[int]:
+        parts = [ascii_part(phrase) for phrase in phrases]
+        likely = self._with_any(sorted(set(filter(None, parts))), uids)
+        if None in parts and (rest := sorted(uids - likely)):
+            envelopes, _ = self.envelopes(rest, ["From", "Subject"])
+            likely |= {envelope.uid for envelope in envelopes if is_in_another_script(envelope.header)}
+        found, ordered = set[int](), sorted(likely)
+        for start in range(0, len(ordered), _SEARCHED_AT_ONCE):
+            starts, refused = around_refusals(
+                ordered[start : start + _SEARCHED_AT_ONCE],
+                lambda some: self.fetch(some, [f"BODY.PEEK[]<0.{_MOST_SEARCHED_BYTES}>"]),
+            )
+            found.update(refused, (uid for uid, items in starts.items() if may_mention(_section(items), phrases)))
+        return found
+
     def _search(self, criteria: list[Any]) -> set[int]:
         is_ascii = all(str(word).isascii() for word in criteria)
         with self._talking() as client:
             return set(client.search(criteria, charset=None if is_ascii else "UTF-8"))
 
     def _envelope(self, uid: int, items: Items) -> Envelope:
-        header = next((value for name, value in items.items() if name.startswith(b"BODY[")), None) or b""
+        header = _section(items)
         size, received = items[b"RFC822.SIZE"], items.get(b"INTERNALDATE") or datetime.now(UTC)
         key = hashlib.sha256(b"%d %d %b" % (size, received.timestamp(), header)).hexdigest()[:24]
         flags = _flags(items)
@@ -178,6 +197,10 @@ def uid_set(uids: Collection[int]) -> str:
 
 def _either(key: str, values: Sequence[str]) -> list[str]:
     return ["OR"] * (len(values) - 1) + [word for value in values for word in (key, value)]
+
+
+def _section(items: Items) -> bytes:
+    return next((value for name, value in items.items() if name.startswith(b"BODY[")), None) or b""
 
 
 def _flags(items: Items) -> set[bytes]:

@@ -63,7 +63,8 @@ def _message(account: Account, draft: Draft, kind: OutgoingKind, outgoing_id: st
     if draft.thread:
         message["In-Reply-To"] = draft.thread[-1]
     # A reply copies this, even if the provider replaces the Message-ID. It also keeps digests in separate threads.
-    message["References"] = " ".join(draft.thread or [f"<{outgoing_id}.{account.reply_token}.key@{domain}>"])
+    own = f"<{outgoing_id}.{account.reply_token}.{'re' if draft.thread else 'key'}@{domain}>"
+    message["References"] = " ".join([*draft.thread[:-1], own, *draft.thread[-1:]])
     message["Auto-Submitted"] = "auto-replied" if kind is OutgoingKind.ANSWER else "auto-generated"
     message["X-Auto-Response-Suppress"] = "All"
     message[ID_HEADER] = outgoing_id

@@ -1,6 +1,7 @@
 """Making the label match the cards: on the mail of an order that is about to expire, and off again after."""
 
 import logging
+from contextlib import suppress
 
 from mailbot.mail.faults import RefusedError
 from mailbot.mail.folders import Role, having
@@ -11,7 +12,7 @@ from mailbot.worker.context import HEADERS, ScanContext
 
 log = logging.getLogger(__name__)
 
-_NO_LABELS = "The server does not let the bot label mail, so go by the digest. Everything else works."
+_NO_LABELS = "There is no label in this mailbox, as its server takes none: go by the digest. Everything else works."
 _BATCH = 500
 
 
@@ -24,6 +25,9 @@ def move_labels(context: ScanContext, wanted: set[str], *, is_hurried: bool) -> 
     is_checking = not (is_hurried and context.has_checked_labels)
     concerned = context.locations.of_mails(wanted | labelled if is_checking else wanted ^ labelled)
     concerned = [seen for seen in concerned if seen.is_labelled or seen.mail_id in wanted]
+    if not (concerned or context.has_checked_labels):  # so that `status` says it before any order is urgent
+        with suppress(RefusedError):
+            context.note("labels", None if context.mailbox.open("INBOX", to_label=True).takes_label else _NO_LABELS)
     context.has_checked_labels = True
     if concerned:
         gone: list[Location] = []

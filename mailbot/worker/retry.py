@@ -27,7 +27,8 @@ class Backoff:
     def pause_after(self, error: Exception) -> float:
         first, ceiling = next(pauses for kind, pauses in _PAUSES.items() if isinstance(error, kind))
         self._failures += 1
-        return min(first << (self._failures - 1), ceiling)
+        asked_for = error.wait_seconds if isinstance(error, BusyError) else 0
+        return min(max(first << (self._failures - 1), asked_for), ceiling)
 
     def is_lasting(self, error: Exception) -> bool:
         return isinstance(error, SetupError | RefusedError) or self._failures >= _FAILURES_TO_LAST

@@ -154,7 +154,8 @@ def test_the_answer_is_in_the_thread_says_how_to_undo_and_can_be_replied_to(hous
     assert f"In-Reply-To: {long_id}\r\n".encode() in house.outbox.waiting()[0].content
     (answer,) = house.send()
     assert answer["Subject"] == f"Re: {digest['Subject']}"
-    assert answer["References"].split()[-2:] == [digest["Message-ID"], long_id]
+    *_, answered, own, parent = answer["References"].split()
+    assert (answered, parent, house.account.reply_token in own) == (digest["Message-ID"], long_id, True)
     assert answer["Auto-Submitted"] == "auto-replied"
     assert f"undo {jacket}" in text_of(answer)
     house.reply("undo", to=answer, headers={"References": None})

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import platformdirs
 import tzlocal
 from dotenv import dotenv_values
-from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
+from pydantic import AliasChoices, Field, HttpUrl, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from mailbot.clock import parse_time_of_day, proper_zone_name
@@ -75,6 +75,11 @@ class Settings(BaseSettings):
     gemini_base_url: str = "https://generativelanguage.googleapis.com"
     gemini_timeout: float = Field(20, gt=0, le=600)  # seconds
     gemini_daily_calls: int = Field(500, ge=0)
+    llm_base_url: str | None = None
+    llm_model: str | None = None
+    llm_api_key: SecretStr | None = None
+    llm_timeout: float = Field(180, gt=0, le=3600)  # seconds; the first call waits for the model to load
+    llm_daily_calls: int | None = Field(None, ge=0)
 
     secret_key: SecretStr | None = None
     database_url: SecretStr | None = Field(None, validation_alias=AliasChoices("MAILBOT_DATABASE_URL", "DATABASE_URL"))
@@ -111,6 +116,25 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()
+
+    @field_validator("llm_base_url")
+    @classmethod
+    def _api_root(cls, text: str | None) -> str | None:
+        """Servers show their address bare, with /v1, or with the whole path of the chat."""
+        if not text:
+            return None
+        try:
+            url = HttpUrl(text)
+        except ValidationError:
+            raise ValueError("write the server's whole address, such as http://127.0.0.1:11434/v1") from None
+        if url.username or url.password or url.query or url.fragment:
+            raise ValueError("write the address alone, and put a key into MAILBOT_LLM_API_KEY")
+        root = str(url).rstrip("/").removesuffix("/chat/completions")
+        return f"{root}/v1" if url.path == "/" else root
+
+    @property
+    def uses_model(self) -> bool:
+        return bool(self.llm_base_url or self.gemini_api_key)
 
     @property
     def zone(self) -> ZoneInfo:

@@ -23,7 +23,7 @@ def explain(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", show_default=False)],
     as_json: JsonOption = False,
     with_prompt: Annotated[
-        bool, typer.Option("--gemini", help="Also show what would be sent to Gemini, if it were on. Sends nothing.")
+        bool, typer.Option("--prompt", "--gemini", help="Also show what a model would be sent. Sends nothing.")
     ] = False,
     today: TodayOption = None,
 ) -> None:
@@ -48,7 +48,7 @@ def explain(
         if as_json:
             typer.echo(json.dumps(_verdict(file, reading, cards) | ({"gemini_prompt": prompt} if with_prompt else {})))
         else:
-            sent = f"Gemini would be sent:\n\n{prompt}" if prompt else "Gemini would be sent nothing."
+            sent = f"A model would be sent:\n\n{prompt}" if prompt else "A model would be sent nothing."
             typer.echo("\n\n".join([*_paragraphs(file, reading, cards, today), *[sent] * with_prompt]) + "\n")
     raise typer.Exit(failed)
 

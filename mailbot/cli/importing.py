@@ -43,7 +43,7 @@ def import_(
     for path in paths:  # every path is checked before any is read
         files.add(path)
     chosen = open_account(account, create=True)
-    queue = chosen.ingest.question_queue() if chosen.settings.gemini_api_key else None
+    queue = chosen.ingest.question_queue() if chosen.settings.uses_model else None
     outcomes: dict[str, Outcome] = {}
     for batch in _batches(_with_progress(files)):
         readings = chosen.ingest.read(batch)

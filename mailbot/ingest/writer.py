@@ -40,18 +40,18 @@ class Ingest:
         from mailbot.pdf.opening import examine_with_pdfs  # slow to import, and most commands read no mail
 
         examined = ((each, examine_with_pdfs(each, self._settings.zone)) for each in messages)
-        if not self._settings.gemini_api_key:
+        if not self._settings.uses_model:
             return [self._verified(found.reading, each) for each, found in examined]
-        from mailbot.llm.cache import with_cached_answer
+        from mailbot.llm.backends import model_of
+        from mailbot.llm.cache import AnswerCache
 
-        records, today = LlmRecords(self._database, self._account_id), datetime.now(self._settings.zone).date()
-        return [
-            self._verified(with_cached_answer(records, found, each.content, today), each) for each, found in examined
-        ]
+        cache = AnswerCache(LlmRecords(self._database, self._account_id), model_of(self._settings))
+        today = datetime.now(self._settings.zone).date()
+        return [self._verified(cache.reading_of(found, each.content, today), each) for each, found in examined]
 
     def readers(self, mails: int) -> Readers:
         """For so many mails. A model's cached answers need the whole examination, so with one they are read here."""
-        return Readers(self.read, self._settings, 0 if self._settings.gemini_api_key else processes_for(mails))
+        return Readers(self.read, self._settings, 0 if self._settings.uses_model else processes_for(mails))
 
     def record(self, readings: Iterable[Reading], now: datetime) -> None:
         """Stores each reading in place of any earlier one of its mail."""

@@ -1,1 +1,1 @@
-"""Gemini, optional: it proposes what the rules could not read, and the evidence check decides."""
+"""A model, optional: it proposes what the rules could not read, and the evidence check decides."""

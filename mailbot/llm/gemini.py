@@ -1,13 +1,13 @@
 """One call to Gemini. The only module that imports google-genai, which is slow to load."""
 
 import re
-from dataclasses import dataclass
 from http import HTTPStatus
 
 import httpx2
 from google import genai
 from google.genai import errors, types
 
+from mailbot.llm.calls import MAX_OUTPUT_TOKENS, CallError, ModelReply, Unusable
 from mailbot.llm.questions import INSTRUCTIONS, ModelAnswer
 from mailbot.settings import Settings
 
@@ -24,21 +24,6 @@ _CAUSES = {
 }
 
 
-@dataclass(frozen=True)
-class ModelReply:
-    answer: ModelAnswer  # empty when Gemini blocked the text or gave no usable JSON
-    input_tokens: int
-    output_tokens: int
-
-
-class CallError(Exception):
-    """Its message is the cause, in words that hold nothing of the request."""
-
-    def __init__(self, cause: str, *, may_retry: bool = False, delay: float = 0, needs_user: bool = False) -> None:
-        super().__init__(cause)
-        self.may_retry, self.delay, self.needs_user = may_retry, delay, needs_user
-
-
 def call(prompt: str, settings: Settings) -> ModelReply:
     key = settings.gemini_api_key.get_secret_value() if settings.gemini_api_key else ""
     options = types.HttpOptions(timeout=int(settings.gemini_timeout * 1000), base_url=settings.gemini_base_url)
@@ -46,7 +31,7 @@ def call(prompt: str, settings: Settings) -> ModelReply:
         system_instruction=INSTRUCTIONS,
         response_mime_type="application/json",
         response_schema=ModelAnswer,
-        max_output_tokens=2048,
+        max_output_tokens=MAX_OUTPUT_TOKENS,
         automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
     )
     try:
@@ -59,10 +44,15 @@ def call(prompt: str, settings: Settings) -> ModelReply:
     except ValueError as error:
         raise CallError("Gemini's answer was not in its usual form") from error
     usage = response.usage_metadata or types.GenerateContentResponseUsageMetadata()
-    answer = response.parsed if isinstance(response.parsed, ModelAnswer) else ModelAnswer()
-    return ModelReply(
-        answer, usage.prompt_token_count or 0, (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0)
-    )
+    output_tokens = (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0)
+    return ModelReply(_answer_in(response), usage.prompt_token_count or 0, output_tokens)
+
+
+def _answer_in(response: types.GenerateContentResponse) -> ModelAnswer | Unusable:
+    """Text that Gemini blocks, or has no JSON for, counts as nothing found: asking again would only cost money."""
+    if any(each.finish_reason == types.FinishReason.MAX_TOKENS for each in response.candidates or ()):
+        return Unusable("Gemini's answer was cut off")
+    return response.parsed if isinstance(response.parsed, ModelAnswer) else ModelAnswer()
 
 
 def _refusal(error: errors.APIError, settings: Settings) -> CallError:

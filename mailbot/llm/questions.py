@@ -8,7 +8,7 @@ from email.policy import default
 from email.utils import getaddresses
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from mailbot.llm.masking import Masker
 from mailbot.reading.document.document import Document
@@ -33,6 +33,8 @@ matches, damage reports, payment terms, trials, coupons and members' terms are n
 
 
 class ModelAnswer(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     is_returnable_purchase: bool | None = None
     email_type: Literal["confirmation", "shipping", "delivery", "cancellation", "return", "refund", "other"] | None = (
         Field(None, description="delivery only if the parcel has already arrived")

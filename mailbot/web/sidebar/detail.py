@@ -79,7 +79,7 @@ def detail_of(account: Account, card: Card, today: date) -> Detail:
     # Such a card's own basis explains a reply command, where the sidebar has a form.
     is_listed = account.rules.catalog and account.rules.catalog.policy_of(card.merchant_domain)
     basis = "No mail states a return window." if asks_window and not is_listed else card.basis
-    by_model = ["Read by Gemini, and checked against the mail."] if card.read_by_model else []
+    by_model = ["Read by a model, and checked against the mail."] if card.read_by_model else []
     instructions = _instructions(account, view)
     return Detail(
         row=row_of(card, today),

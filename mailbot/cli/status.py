@@ -20,8 +20,8 @@ commands = typer.Typer()
 _UNREADABLE_SHOWN = 10
 _SHOPS_SHOWN = 5
 _MODEL_USAGE = (
-    "calls {calls} (today {calls_today} of {daily_budget}), tokens {input_tokens} in and {output_tokens} out, "
-    "cache hits {cache_hits}, questions waiting {waiting}"
+    "{name} ({backend}): calls {calls} (today {calls_today} of {daily_budget}), "
+    "tokens {input_tokens} in and {output_tokens} out, cache hits {cache_hits}, questions waiting {waiting}"
 )
 
 
@@ -49,8 +49,10 @@ def staleness_warning(account: "Account") -> str | None:
 
 def _report(account: "Account", now: datetime) -> dict[str, Any]:
     from mailbot.domain.card import Status
+    from mailbot.llm.backends import notes_on
     from mailbot.orders.totals import totals_of, year_totals
 
+    model = _model_usage(account, now) if account.settings.uses_model else None
     cards, activity, problems = account.cards(account.today(now)), account.health.activity(), account.problems()
     statuses, faults = Counter(card.status for card in cards), [each.message for each in problems if each.is_fault]
     if account.login_error and not account.is_connected:
@@ -76,8 +78,9 @@ def _report(account: "Account", now: datetime) -> dict[str, Any]:
             for reading in account.mails.with_unread_pdf() + account.mails.unreadable()
         ],
         "problems": faults,
-        "notes": [problem.message for problem in problems if not problem.is_fault],
-        "gemini": _model_usage(account, now) if account.settings.gemini_api_key else None,
+        "notes": [problem.message for problem in problems if not problem.is_fault] + notes_on(account.settings),
+        "model": model,
+        "gemini": model if model and model["backend"] == "gemini" else None,
     }
 
 
@@ -96,13 +99,16 @@ def _deadlines(cards: list["Card"], today: date) -> dict[str, Any]:
     }
 
 
-def _model_usage(account: "Account", now: datetime) -> dict[str, int]:
+def _model_usage(account: "Account", now: datetime) -> dict[str, Any]:
+    from mailbot.llm.backends import model_of
     from mailbot.store.llm import LlmRecords
 
-    records = LlmRecords(account.database, account.id)
+    records, model = LlmRecords(account.database, account.id), model_of(account.settings)
     return vars(records.usage()) | {
+        "backend": model.backend,
+        "name": model.name,
         "calls_today": records.usage(account.today(now)).calls,
-        "daily_budget": account.settings.gemini_daily_calls,
+        "daily_budget": model.daily_calls,
         "waiting": len(records.waiting()),
     }
 
@@ -127,7 +133,7 @@ def _text(report: dict[str, Any], now: datetime) -> str:
         ("Refunded", sums_text(report["money"]["refunded"])),
         ("Refunds awaited", sums_text(report["money"]["awaited"])),
         ("This year", ", ".join(f"{sums_text(sums)} {what}" for what, sums in report["this_year"].items() if sums)),
-        ("Gemini", report["gemini"] and _MODEL_USAGE.format_map(report["gemini"])),
+        ("Model", report["model"] and _MODEL_USAGE.format_map(report["model"])),
         ("Data folder", report["home"]),
     ]
     lines = [f"{label:<18}{value}" for label, value in rows if value]

@@ -99,7 +99,7 @@ def check(context: CommandContext, text: str) -> Result:
         raise MailbotError(f'{card.code} has no mail to read. Set its date with "deadline {card.code} DATE".')
     account.mails.request_check(card.source_email_ids)
     account.request_scan()
-    helper = ", with Gemini's help," if account.settings.gemini_api_key else ""
+    helper = ", with the model's help," if account.settings.uses_model else ""
     when = "now" if account.is_connected else "once the mailbox is connected"
     return Result(f'I will read its mail again{helper} {when}. "show {card.code}" then has what I found.', (card,))
 

@@ -26,7 +26,7 @@ def model_of(settings: Settings) -> Model:
         return Model("gemini", settings.gemini_model, *budget, timedelta(minutes=15))
     if settings.llm_daily_calls is not None:
         budget = settings.llm_daily_calls, "MAILBOT_LLM_DAILY_CALLS"
-    return Model("local", settings.llm_model or "", *budget, timedelta(minutes=5))
+    return Model("local", settings.llm_model or "unnamed", *budget, timedelta(minutes=5))
 
 
 def call(prompt: str, settings: Settings) -> "ModelReply":

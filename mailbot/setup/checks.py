@@ -10,12 +10,15 @@ from pathlib import Path
 from mailbot.accounts.account import Account
 from mailbot.accounts.registry import Accounts
 from mailbot.errors import MailbotError
+from mailbot.llm.backends import notes_on
+from mailbot.llm.queue import PROBLEM as MODEL
 from mailbot.mail.dialects import open_mailbox
 from mailbot.mail.folders import Folder, Role, having, to_read
 from mailbot.mail.login import Login
 from mailbot.mail.mailbox import Mailbox
 from mailbot.mail.smtp import try_smtp
 from mailbot.settings import Settings, load_settings, unknown_settings
+from mailbot.setup.model_check import try_model
 from mailbot.store.database import damage_advice
 from mailbot.store.health import READING
 from mailbot.store.outbox import SENDING
@@ -45,6 +48,9 @@ def examine(address: str | None) -> Iterator[Finding]:
         subject = "Database"
         accounts = Accounts(settings)
         yield _check(subject, lambda: _database(accounts))
+        yield from (Finding("Model", note) for note in notes_on(settings))
+        if settings.uses_model:
+            yield _check("Model", lambda: try_model(settings))
         subject = "Account"
         for account in (not address and accounts.mailboxes()) or [accounts.choose(address)]:
             yield from _examine_account(account)
@@ -91,8 +97,9 @@ def _examine_account(account: Account) -> Iterator[Finding]:
     yield Finding("Account", f"{account.address}, by {'OAuth' if login.is_oauth else 'password'}.")
     yield from _examine_mailbox(login)
     yield _check("SMTP", lambda: _smtp(account))
+    tried_afresh = (*READING, SENDING, *([MODEL] if account.settings.llm_base_url else []))
     for problem in account.health.problems():
-        if problem.is_fault and problem.kind not in (*READING, SENDING):  # those have been tried afresh
+        if problem.is_fault and problem.kind not in tried_afresh:
             yield Finding("Worker", problem.message, is_fault=True)
 
 

@@ -38,7 +38,7 @@ def fetch_waiting(context: ScanContext) -> int:
     if outdated:
         on_a_server = (each.locations.of_mails(outdated) for each in context.account.mailboxes if each.is_connected)
         mails.keep_as_read(outdated - {location.mail_id for found in on_a_server for location in found})
-    if not context.account.settings.gemini_api_key and (checked := mails.checks_requested() - set(mails.outdated())):
+    if not context.account.settings.uses_model and (checked := mails.checks_requested() - set(mails.outdated())):
         mails.finish_check(checked)
     advice = f"{count(len(left), 'mail')} on the server could not be read yet: if this lasts, see the worker's log."
     context.note("downloads", advice if left else None, is_fault=True)

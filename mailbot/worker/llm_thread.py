@@ -29,7 +29,7 @@ class LlmThread:
 
     def start(self, login: Login) -> None:
         """Does nothing while the last round goes on."""
-        if not self._account.settings.gemini_api_key:
+        if not self._account.settings.uses_model:
             self._account.health.clear(PROBLEM)
         elif self._account.sends_digest() and not (self._thread and self._thread.is_alive()):  # one asks for all
             self._thread = threading.Thread(target=self._ask, args=[login], daemon=True)

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test test-fast check bench pins
+.PHONY: install demo test test-fast check bench bench-model pins
 
 install: .venv/installed
 
@@ -23,6 +23,11 @@ check: .venv/installed-dev node_modules/.package-lock.json
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks
+
+# Needs llama.cpp's llama-server. MODEL is a .gguf file, or a Hugging Face repository that has one.
+MODEL ?= HuggingFaceTB/SmolLM2-360M-Instruct-GGUF
+bench-model: .venv/installed-dev
+	$(BIN)/python -m benchmarks.local_model "$(MODEL)" $(OPTIONS)
 
 # Pins what is installed now. To move to newer versions, upgrade them in .venv first.
 pins: .venv/installed-dev

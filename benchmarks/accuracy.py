@@ -38,15 +38,22 @@ def _is_same(name, wanted, found):
     return Decimal(wanted) == Decimal(found) if name == "amount" else wanted == found
 
 
-def _mailbot(home, *arguments):
+def mailbot(home, *arguments, settings=None):
     own = {"MAILBOT_HOME": str(home), "MAILBOT_USE_CATALOG": "false", "MAILBOT_TIMEZONE": "America/New_York"}
     outer = {name: value for name, value in os.environ.items() if not name.startswith(("MAILBOT_", "DATABASE_URL"))}
     command = [sys.executable, "-m", "mailbot", *map(str, arguments)]
-    return subprocess.run(command, env=outer | own, capture_output=True, text=True, check=True).stdout
+    return subprocess.run(
+        command, env=outer | own | (settings or {}), capture_output=True, text=True, check=True
+    ).stdout
 
 
-def _explained(home, files):
-    return [json.loads(line) for line in _mailbot(home, "explain", "--json", "--today", SENT, *files).splitlines()]
+class RulesAlone:
+    def explained(self, home, files):
+        lines = mailbot(home, "explain", "--json", "--prompt", "--today", SENT, *files).splitlines()
+        return [json.loads(line) for line in lines]
+
+    def import_(self, home, path):
+        mailbot(home, "import", path)
 
 
 def _rows(path):
@@ -67,9 +74,9 @@ def _take_card(label, cards):
     return best
 
 
-def score_single_mails(tally, folder, home):
+def score_single_mails(tally, folder, home, reader):
     labels = _rows(folder / "labels.jsonl")
-    for label, answer in zip(labels, _explained(home, [folder / each["file"] for each in labels]), strict=True):
+    for label, answer in zip(labels, reader.explained(home, [folder / each["file"] for each in labels]), strict=True):
         about = f"{label['file']} is {answer['outcome']}"
         if "ignored" in label["outcome"]:
             tally.note("no false card", answer["outcome"] != "order" or "order" in label["outcome"], about)
@@ -81,12 +88,12 @@ def score_single_mails(tally, folder, home):
             _note_card(tally, order, _take_card(order, answer["orders"]), label["file"])
 
 
-def score_sentences(tally, path, home):
+def score_sentences(tally, path, home, reader):
     rows = _rows(path)
     files = [home / f"{number}.eml" for number in range(len(rows))]
     for file, row in zip(files, rows, strict=True):
         file.write_bytes(mails.confirmation(on=SENT, policy=row["text"]))
-    for row, answer in zip(rows, _explained(home, files), strict=True):
+    for row, answer in zip(rows, reader.explained(home, files), strict=True):
         label, card = row["expect"], next(iter(answer["orders"]), {})
         days = label.get("return_window_days")
         latest = str(SENT + timedelta(days)) if days else label.get("return_by_date")
@@ -96,10 +103,10 @@ def score_sentences(tally, path, home):
         tally.note("never late", not found or (latest and found <= latest), row["text"])
 
 
-def score_mailbox(tally, folder, home):
+def score_mailbox(tally, folder, home, reader):
     expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
-    _mailbot(home, "import", folder / "mail.mbox")
-    cards = json.loads(_mailbot(home, "orders", "--json", "--today", expected["today"]))
+    reader.import_(home, folder / "mail.mbox")
+    cards = json.loads(mailbot(home, "orders", "--json", "--today", expected["today"]))
     for label in sorted(expected["cards"], key=lambda label: not label.get("order_id")):
         card, about = _take_card(label, cards), f"{label.get('merchant_domain')} {label.get('order_id')}"
         tally.note("found", card, about)
@@ -113,12 +120,12 @@ def score_mailbox(tally, folder, home):
 SCORERS = {"single": score_single_mails, "sentences.jsonl": score_sentences, "mailbox": score_mailbox}
 
 
-def measure(folders=SETS):
-    tally = Tally()
+def measure(folders=SETS, reader=None):
+    tally, reader = Tally(), reader or RulesAlone()
     for folder in folders:
         with tempfile.TemporaryDirectory() as home:
             for part in sorted(folder.iterdir()):
-                SCORERS[part.name](tally, part, Path(home))
+                SCORERS[part.name](tally, part, Path(home), reader)
     return tally
 
 

@@ -17,11 +17,14 @@ def run(
 ) -> None:
     """Watch the mailbox: read new mail, obey replies, set the label and send the digest."""
     from mailbot.logs import start_logging
-    from mailbot.worker import process
+    from mailbot.worker import memory, process, service
 
     start_logging(logging.INFO)
     accounts = open_accounts()
     address = accounts.choose(account).address if account else None
+    if not once and service.served(accounts, address):
+        accounts.database.close()
+        memory.restart_if_migrated()
     (process.step_and_exit if once else process.run_until_stopped)(accounts, address)
 
 

@@ -20,7 +20,7 @@ from mailbot.worker.once import run_once
 from mailbot.worker.process import run_until_stopped
 
 DIGEST_FILE = Path("return-watch-demo.html")
-REPLY = "returned the jacket"
+REPLY = "sent the jacket back yesterday, and we're keeping the lamp"
 
 
 class DemoSteps:

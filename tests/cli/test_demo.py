@@ -17,9 +17,9 @@ def working_folder(tmp_path, monkeypatch):
 def test_the_demo_runs_from_mail_to_the_label_coming_off(mailbot, tmp_path):
     cards, digest, labelled, answer, unlabelled = re.split(r"\n\d\. ", mailbot("demo").stdout)[1:]
     assert "2 days left" in cards
-    assert "within 30 days of delivery" in digest
+    assert all(words in digest for words in ("within 30 days of delivery", "$22.50 short", "Keeping Brass desk lamp"))
     assert "Order #48213 confirmed" in labelled
-    assert "Marked as returned" in answer
+    assert all(words in answer for words in ("Marked as returned", "Marked as kept"))
     assert "Order #48213 confirmed" in unlabelled
     assert "TA-90417" not in unlabelled
     assert "Merino field jacket" in (tmp_path / "return-watch-demo.html").read_text(encoding="utf-8")
@@ -39,4 +39,11 @@ def test_the_demo_mailbox_tells_the_same_story_on_any_day(account, receive, mome
     receive(*(raw for raw, _ in demo_mails(now)))
     cards = account.cards(now.date())
     assert len(cards) == 8
-    assert sorted(card.days_remaining for card in cards if card.is_open and card.return_by_date) == [2, 5, 6, 29, 38]
+    assert sorted(card.days_remaining for card in cards if card.is_open and card.return_by_date) == [
+        2,
+        5,
+        6,
+        21,
+        29,
+        38,
+    ]

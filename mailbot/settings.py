@@ -18,10 +18,12 @@ from mailbot.errors import MailbotError
 
 SETTINGS_FILE = "settings.env"
 
-CREDENTIALS = frozenset({"password", "oauth_client_id", "oauth_client_secret", "oauth_refresh_token"})
+CREDENTIALS = frozenset(
+    {"password", "oauth_client_id", "oauth_client_secret", "oauth_refresh_token", "microsoft_client_id"}
+)
 # What belongs to one mailbox and must never be used for another.
 CONNECTION = CREDENTIALS | {
-    *("username", "oauth_token_url", "ca_file", "authserv_id"),
+    *("username", "oauth_token_url", "microsoft_authority", "ca_file", "authserv_id"),
     *("imap_host", "imap_port", "imap_starttls", "smtp_host", "smtp_port"),
 }
 
@@ -55,6 +57,8 @@ class Settings(BaseSettings):
     oauth_client_secret: SecretStr | None = None
     oauth_refresh_token: SecretStr | None = None
     oauth_token_url: str = "https://oauth2.googleapis.com/token"
+    microsoft_client_id: str | None = None
+    microsoft_authority: str = "https://login.microsoftonline.com/common"
     imap_host: str = "imap.gmail.com"
     imap_port: Port = 993
     imap_starttls: bool = False
@@ -93,6 +97,13 @@ class Settings(BaseSettings):
     @classmethod
     def _plain_address(cls, text: str | None) -> str | None:
         return text and plain_address(text)
+
+    @field_validator("microsoft_authority")
+    @classmethod
+    def _https_with_tenant(cls, url: str) -> str:
+        if not (url := url.rstrip("/")).startswith("https://") or url.count("/") < 3:
+            raise ValueError("write an https address with a tenant, such as https://login.microsoftonline.com/common")
+        return url
 
     @field_validator("timezone")
     @classmethod
@@ -156,7 +167,7 @@ class Settings(BaseSettings):
 
     @property
     def has_credentials(self) -> bool:
-        return bool(self.password or self.oauth_refresh_token)
+        return bool(self.password or self.oauth_refresh_token or self.microsoft_client_id)
 
 
 def plain_address(text: str) -> str:

@@ -54,6 +54,7 @@ def home(tmp_path, monkeypatch):
         "USE_CATALOG": "false",
         "IMAP_HOST": "127.0.0.1",
         "SMTP_HOST": "127.0.0.1",
+        "MICROSOFT_AUTHORITY": "https://127.0.0.1:9/common",
         "OAUTH_TOKEN_URL": f"{NOWHERE}/token",
         "GEMINI_BASE_URL": NOWHERE,
         "PORT": 0,

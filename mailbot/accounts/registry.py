@@ -9,6 +9,7 @@ from pydantic import SecretStr, TypeAdapter
 from sqlalchemy import Row, delete, insert, select, text, update
 
 from mailbot.accounts.account import Account
+from mailbot.accounts.logins import TOKENS
 from mailbot.domain.order import FOLD_VERSION
 from mailbot.errors import MailbotError
 from mailbot.ingest.writer import Ingest
@@ -65,9 +66,10 @@ class Accounts:
             f"There is no account {address}: run `mailbot login`" + (f", or choose from {listed}." if listed else ".")
         )
 
-    def save_login(self, settings: Settings) -> Account:
-        """Keeps the connection settings, encrypted, and the zone for `settings.address`."""
+    def save_login(self, settings: Settings, tokens: str | None = None) -> Account:
+        """Keeps the connection settings and any tokens, encrypted, and the zone for `settings.address`."""
         saved = {name: _plain(value) for name in CONNECTION if (value := getattr(settings, name)) is not None}
+        saved |= {TOKENS: tokens} if tokens else {}
         with self.database.transaction() as connection:
             self._ensure(settings.address)
             values = {"sealed_settings": seal(json.dumps(saved), self.settings), "timezone": settings.timezone}
@@ -86,12 +88,12 @@ class Accounts:
             raise MailbotError(f"{address} already belongs to the account {first}: run `mailbot {way_out}` first.")
         return target
 
-    def join(self, settings: Settings, target: Account, *, gets_digest: bool) -> Account:
+    def join(self, settings: Settings, target: Account, tokens: str | None = None, *, gets_digest: bool) -> Account:
         """Saves the login as one more mailbox of that account."""
         with self.database.transaction() as connection:
             # Whatever it has seen as an account of its own must be read again for this one.
             connection.execute(delete(accounts).filter_by(address=settings.address, joined_to=None))
-            self.save_login(settings)
+            self.save_login(settings, tokens)
             values = {"joined_to": target.address, "gets_digest": gets_digest}
             connection.execute(update(accounts).filter_by(address=settings.address).values(values))
         return self.choose(settings.address)
@@ -162,6 +164,7 @@ class Accounts:
             saved = json.loads(unseal(row.sealed_settings, shared)) if row.sealed_settings else {}
         except WrongKeyError as error:
             saved, login_error = {}, str(error)
+        saved.pop(TOKENS, None)
         fields = Settings.model_fields
         values = {name: fields[name].default for name in CONNECTION - {"imap_host", "smtp_host"}}
         values |= {
@@ -172,9 +175,10 @@ class Accounts:
         is_meant = is_the_account if row is first else row.address == shared.address
         if is_meant:
             given = shared.model_fields_set & CONNECTION
-            values |= {
-                name: getattr(shared, name) for name in given | (CREDENTIALS if shared.has_credentials else set())
-            }
+            # A Microsoft client ID is no login by itself, so in the environment only `login` heeds it.
+            if shared.password or shared.oauth_refresh_token:
+                values |= dict.fromkeys(CREDENTIALS)
+            values |= {name: getattr(shared, name) for name in given - {"microsoft_client_id"}}
         if is_the_account and "timezone" in shared.model_fields_set:
             values["timezone"] = shared.timezone
         values |= hosts_for(row.address or "", values)

@@ -23,6 +23,9 @@ def login(
     oauth: Annotated[
         Path | None, typer.Option(metavar="CLIENT.json", help="Use your own Google OAuth client, not a password.")
     ] = None,
+    microsoft: Annotated[
+        str | None, typer.Option(metavar="CLIENT_ID", help="For Outlook.com and Microsoft 365: your app's ID.")
+    ] = None,
     into: Annotated[
         str | None, typer.Option(metavar="ACCOUNT", help="Add this mailbox to that account's list of orders.")
     ] = None,
@@ -40,12 +43,11 @@ def login(
     ca_file: Annotated[Path | None, typer.Option(metavar="FILE", help="A certificate to trust.")] = None,
 ) -> None:
     """Connect a mailbox. Another address adds another account, unless --into is given."""
-    from mailbot.mail.imap import try_imap
-    from mailbot.mail.smtp import try_smtp
-    from mailbot.setup.login import ask_address, login_settings
+    from mailbot.setup.login import ask_address, login_settings, try_login
     from mailbot.store.health import NEEDS_LOGIN
 
     flags = {
+        "microsoft_client_id": microsoft,
         "timezone": timezone,
         "username": username,
         "imap_host": imap_host,
@@ -57,15 +59,18 @@ def login(
     }
     if digest and not into:
         raise typer.BadParameter("--digest goes with --into ACCOUNT")
+    if oauth and microsoft is not None:
+        raise typer.BadParameter("--oauth is for Google and --microsoft for Microsoft: give one of them")
     accounts = open_accounts()
     given = {name: value for name, value in flags.items() if value is not None}
     address = ask_address(accounts, account, is_new=bool(into))
     target = accounts.check_joining(address, into) if into else None
     settings = login_settings(accounts, address, given, oauth, use_browser=browser)
     zone = (target.settings if target else settings).zone
-    try_imap(settings)
-    try_smtp(settings)
-    saved = accounts.join(settings, target, gets_digest=digest) if target else accounts.save_login(settings)
+    tokens = try_login(settings)
+    saved = (
+        accounts.join(settings, target, tokens, gets_digest=digest) if target else accounts.save_login(settings, tokens)
+    )
     saved.health.clear(NEEDS_LOGIN)
     saved.health.request_scan()
     typer.echo(f"Connected {saved.address}: reading and sending both work. Its time zone is {zone}.\n{_NEXT_STEPS}")
@@ -79,7 +84,7 @@ def login(
 @commands.command()
 def logout(account: AccountOption = None) -> None:
     """Forget a mailbox's credentials, and revoke its OAuth grant. Its orders stay."""
-    from mailbot.mail.login import revoke
+    from mailbot.accounts.logins import login_of
 
     accounts = open_accounts()
     leaving = accounts.choose(account)
@@ -91,11 +96,6 @@ def logout(account: AccountOption = None) -> None:
         return
     accounts.drop_login(leaving)
     typer.echo(f"Logged out of {leaving.address}. Its orders stay until you run `mailbot forget`.")
-    if not leaving.settings.oauth_refresh_token:
-        typer.echo("Delete its app password too; for Gmail, at https://myaccount.google.com/apppasswords.")
-    elif revoke(leaving.settings):
-        typer.echo("Its access is revoked.")
-    else:
-        typer.echo("Its access could not be revoked from here: do it at https://myaccount.google.com/permissions.")
+    typer.echo(login_of(leaving).end())
     if any(each.address == leaving.address and each.is_connected for each in accounts.mailboxes()):
         typer.echo("Its credentials are also in MAILBOT_* variables or settings.env: remove them there.", err=True)

@@ -5,7 +5,7 @@ import math
 import re
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 
 from imapclient import IMAPClient, SocketTimeout
@@ -27,7 +27,6 @@ from mailbot.mail.faults import (
     gmail_refusal,
 )
 from mailbot.mail.login import ANSWER_SECONDS, CONNECT_SECONDS, Login
-from mailbot.settings import Settings
 
 _BUSY = re.compile(
     r"\[(?:OVERQUOTA|THROTTLED|LIMIT|INUSE)]|too many|maximum number of conn|is throttled", re.IGNORECASE
@@ -147,9 +146,12 @@ class Connection:
         if refusal := gmail_refusal(words):
             return refusal
         if isinstance(error, LoginError):
-            return self._login.refusal(self._server)
+            return self._login.refusal("IMAP", self._server)
         return RefusedError(f"The {self._server} refused a command: if this lasts, run `mailbot doctor`.")
 
 
-def try_imap(settings: Settings) -> None:
-    Connection(Login(settings)).log_out()
+def try_imap(login: Login) -> None:
+    with closing(Connection(login)) as connection:
+        with connection.talking() as client:
+            client.list_folders(pattern="INBOX")  # Outlook may take a login and then refuse all else
+        connection.log_out()

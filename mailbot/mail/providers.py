@@ -11,6 +11,7 @@ class Servers(NamedTuple):
 
 GMAIL = Servers("imap.gmail.com", "smtp.gmail.com")
 _MICROSOFT = Servers("outlook.office365.com", "smtp-mail.outlook.com")
+_MICROSOFT_365 = Servers("outlook.office365.com", "smtp.office365.com")
 # A name without a dot stands for all of its national domains. A whole domain wins over it.
 _PROVIDERS = {
     GMAIL: ("gmail.com", "googlemail.com"),
@@ -23,11 +24,6 @@ _PROVIDERS = {
 }
 _BY_DOMAIN = {domain: servers for servers, domains in _PROVIDERS.items() for domain in domains}
 _COUNTRY_PREFIXES = ("co", "com")
-
-MICROSOFT_ADVICE = (
-    "Outlook.com and Hotmail no longer take passwords from mail programs: forward your shop mail to a mailbox "
-    "that does, such as Gmail, and log in there, or save the mail as files and run `mailbot import`."
-)
 
 
 def provider_of(address: str) -> Servers | None:
@@ -42,9 +38,15 @@ def is_microsoft(address: str) -> bool:
     return provider_of(address) == _MICROSOFT
 
 
+def is_microsoft_host(host: str) -> bool:
+    return host.lower().endswith((".office365.com", ".outlook.com"))
+
+
 def hosts_for(address: str, given: Mapping[str, Any]) -> dict[str, str]:
     """Both hosts, as settings. A missing one goes by the address, else by the other host, else it is Gmail's."""
     hosts = {name: given[name] for name in Servers._fields if given.get(name)}
+    if given.get("microsoft_client_id") and not is_microsoft(address):
+        return _MICROSOFT_365._asdict() | hosts
     servers = provider_of(address) or next(map(_pair_with, hosts.values()), GMAIL)
     return servers._asdict() | hosts
 

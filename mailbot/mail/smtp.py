@@ -7,9 +7,15 @@ from typing import Self
 
 import aiosmtplib
 
-from mailbot.mail.faults import MailError, RefusedError, SetupError, connection_error, gmail_refusal
+from mailbot.mail.faults import (
+    OUTLOOK_SMTP_FORBIDDEN,
+    MailError,
+    RefusedError,
+    SetupError,
+    connection_error,
+    gmail_refusal,
+)
 from mailbot.mail.login import ANSWER_SECONDS, CONNECT_SECONDS, Login
-from mailbot.settings import Settings
 
 _IMPLICIT_TLS_PORT = 465
 
@@ -79,8 +85,10 @@ class SmtpConnection:
         match error:
             case aiosmtplib.SMTPRecipientsRefused():
                 return self._worded(error.recipients[0])
+            case aiosmtplib.SMTPResponseException() if self._login.is_oauth and "5.7.139" in error.message:
+                return SetupError(OUTLOOK_SMTP_FORBIDDEN)  # to a password, Microsoft says so whatever is allowed
             case aiosmtplib.SMTPAuthenticationError() if error.code >= 500:
-                return gmail_refusal(error.message) or self._login.refusal(self._server)
+                return gmail_refusal(error.message) or self._login.refusal("SMTP", self._server)
             case aiosmtplib.SMTPResponseException():
                 advice = "check the account's sending limits" if error.code >= 500 else "try again later"
                 return RefusedError(f"The {self._server} refused to send (code {error.code}): {advice}.")
@@ -89,6 +97,6 @@ class SmtpConnection:
         return SetupError(f"The {self._server} offers no login over TLS: set MAILBOT_SMTP_PORT to 587 or 465.")
 
 
-def try_smtp(settings: Settings) -> None:
-    with SmtpConnection.connect(Login(settings)) as connection:
+def try_smtp(login: Login) -> None:
+    with SmtpConnection.connect(login) as connection:
         connection.rehearse()

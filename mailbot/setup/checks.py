@@ -94,9 +94,9 @@ def _examine_account(account: Account) -> Iterator[Finding]:
     except MailbotError as error:
         yield Finding("Account", f"{account.address}: {error}" if account.address else str(error), is_fault=True)
         return
-    yield Finding("Account", f"{account.address}, by {'OAuth' if login.is_oauth else 'password'}.")
+    yield Finding("Account", f"{account.address}, by {login.name}.")
     yield from _examine_mailbox(login)
-    yield _check("SMTP", lambda: _smtp(account))
+    yield _check("SMTP", lambda: _smtp(account, login))
     tried_afresh = (*READING, SENDING, *([MODEL] if account.settings.llm_base_url else []))
     for problem in account.health.problems():
         if problem.is_fault and problem.kind not in tried_afresh:
@@ -141,9 +141,9 @@ def _clock(settings: Settings, last_arrival: datetime | None) -> str:
     return f"It shows {reading}. If your own does not, set the clock or MAILBOT_TIMEZONE."
 
 
-def _smtp(account: Account) -> str:
+def _smtp(account: Account, login: Login) -> str:
     """A server may refuse a mail only once it has all of it, which just the worker gets to see."""
-    try_smtp(account.settings)
+    try_smtp(login)
     for problem in account.health.problems():
         if problem.kind == SENDING:
             raise MailbotError(f"The last mail did not go. {problem.message} `mailbot run --once` tries again.")

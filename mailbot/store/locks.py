@@ -2,6 +2,9 @@
 
 import glob
 import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
 
@@ -19,12 +22,14 @@ _IS_GRANTED = """
     WHERE datname = current_database() AND locktype = 'advisory' AND granted
         AND CAST(classid AS bigint) = :purpose AND CAST(objid AS bigint) = :account AND objsubid = 2
 """
+_WAIT_SECONDS = 60
 _ASKING = threading.Lock()  # two threads that try a file at once would take each other for its holder
 
 
 class Purpose(IntEnum):
     WORK = 1
     SEND = 2
+    TOKENS = 4
 
 
 class AccountLock:
@@ -39,6 +44,19 @@ class AccountLock:
 
     def release(self) -> None:
         self._lock.release()
+
+    @contextmanager
+    def held(self, *, or_raise: Exception) -> Iterator[None]:
+        """Waits up to a minute for another holder."""
+        give_up = time.monotonic() + _WAIT_SECONDS
+        try:
+            while not self.acquire():
+                if time.monotonic() > give_up:
+                    raise or_raise
+                time.sleep(0.1)
+            yield
+        finally:
+            self.release()
 
     def is_taken(self) -> bool:
         """Whether anyone holds it. Ask a lock that has not been acquired."""

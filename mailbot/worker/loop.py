@@ -7,10 +7,10 @@ from contextlib import closing, suppress
 from datetime import datetime
 
 from mailbot.accounts.account import Account
+from mailbot.accounts.logins import login_of
 from mailbot.errors import MailbotError
 from mailbot.mail.dialects import open_mailbox
 from mailbot.mail.faults import MailError
-from mailbot.mail.login import Login
 from mailbot.mail.watch import Watch
 from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import SENDING
@@ -50,7 +50,7 @@ class Worker(threading.Thread):
             LlmThread(account, self._stopping),
         )
         self._reading, self._sending = Backoff(), Backoff()
-        self._login = Login(account.settings)
+        self._login = login_of(account)
         self._replies = ReplyThread(account, self._login)
         self._is_holder = False
         self._request: datetime | None = None  # the scan request that the current try answers

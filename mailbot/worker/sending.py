@@ -1,12 +1,10 @@
 """Sending what waits in the outbox, each mail once."""
 
 import logging
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from mailbot.accounts.account import Account
+from mailbot.accounts.logins import login_of
 from mailbot.mail.faults import MailError, RefusedError
 from mailbot.mail.login import Login
 from mailbot.mail.smtp import SmtpConnection
@@ -17,7 +15,6 @@ log = logging.getLogger(__name__)
 
 # A mail that may have gone is looked for in the mailbox first. If that is out of reach, a double beats a loss.
 _LONGEST_DOUBT = timedelta(minutes=10)
-_LOCK_WAIT_SECONDS = 60
 
 
 def send_waiting(account: Account, now: datetime, login: Login | None = None, *, after_scan: bool = False) -> None:
@@ -30,8 +27,9 @@ def send_waiting(account: Account, now: datetime, login: Login | None = None, *,
 
     if not due():
         return
-    refusal = None
-    with _sole_sender(account), SmtpConnection.connect(login or Login(account.settings)) as sender:
+    refusal, lock = None, AccountLock(account.database, account.mailbox_id, Purpose.SEND)
+    busy = MailError("Another mailbot process is still sending: try again in a minute.")
+    with lock.held(or_raise=busy), SmtpConnection.connect(login or login_of(account)) as sender:
         for mail in due():
             if not outbox.mark_attempted(mail.id, now):
                 continue
@@ -49,19 +47,3 @@ def send_waiting(account: Account, now: datetime, login: Login | None = None, *,
 
 def _is_in_doubt(mail: Outgoing, now: datetime) -> bool:
     return mail.attempted_at is not None and now - mail.attempted_at < _LONGEST_DOUBT
-
-
-@contextmanager
-def _sole_sender(account: Account) -> Iterator[None]:
-    lock, give_up = (
-        AccountLock(account.database, account.mailbox_id, Purpose.SEND),
-        time.monotonic() + _LOCK_WAIT_SECONDS,
-    )
-    try:
-        while not lock.acquire():
-            if time.monotonic() > give_up:
-                raise MailError("Another mailbot process is still sending: try again in a minute.")
-            time.sleep(0.1)
-        yield
-    finally:
-        lock.release()

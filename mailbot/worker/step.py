@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from mailbot.accounts.account import Account
+from mailbot.accounts.logins import login_of
 from mailbot.digest.flagging import update_flags
 from mailbot.digest.schedule import queue_due_mail
 from mailbot.mail.faults import LoginRefusedError
@@ -21,7 +22,7 @@ from mailbot.worker.shop_search import search_shops
 def login_for(account: Account) -> Login:
     if not account.is_connected:
         raise LoginRefusedError(account.login_error or "No mailbox is connected: run `mailbot login`.")
-    return Login(account.settings)
+    return login_of(account)
 
 
 def scan(context: ScanContext, folders: list[Folder]) -> int:

@@ -95,11 +95,11 @@ def test_the_normal_gmail_password_is_told_apart_from_a_wrong_one(sandbox, mailb
 
 
 @pytest.mark.parametrize("address", ["sam@outlook.com", "Sam@Hotmail.co.uk", "sam@live.de"])
-def test_a_microsoft_address_is_told_the_way_round(mailbot, address):
+def test_a_microsoft_address_is_told_how_to_register_an_app(mailbot, address):
     said = mailbot("login", stdin=f"{address}\nsecret\n", code=1).stderr
-    assert "no longer take passwords" in said
-    assert "forward" in said
-    assert "mailbot import" in said
+    assert "Allow public client flows" in said
+    assert "not a client ID" in said
+    assert "secret" not in said
 
 
 def test_a_bridge_with_starttls_and_its_own_certificate_needs_the_ca_file(dovecot, mailbot):

@@ -52,6 +52,16 @@ def test_a_hotmail_password_does_not_go_to_gmail(open_accounts, monkeypatch):
     assert hosts(open_accounts().choose().settings) == ("outlook.office365.com", "smtp-mail.outlook.com")
 
 
+@pytest.mark.parametrize(
+    ("address", "smtp_host"), [("sam@live.de", "smtp-mail.outlook.com"), ("sam@example.org", "smtp.office365.com")]
+)
+def test_a_microsoft_token_goes_to_microsoft_wherever_the_last_login_went(open_accounts, address, smtp_host):
+    accounts, before = open_accounts(), {"password": "secret", "imap_host": FASTMAIL[0], "smtp_host": FASTMAIL[1]}
+    accounts.save_login(login_settings(accounts, address, before, None, use_browser=False))
+    settings = login_settings(accounts, address, {"microsoft_client_id": "app"}, None, use_browser=False)
+    assert hosts(settings) == ("outlook.office365.com", smtp_host)
+
+
 def test_a_login_at_a_new_imap_host_leaves_the_old_smtp_host(open_accounts, monkeypatch):
     monkeypatch.setenv("MAILBOT_PASSWORD", "secret")
     accounts = open_accounts()

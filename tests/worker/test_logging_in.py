@@ -2,9 +2,9 @@
 
 import pytest
 
+from mailbot.accounts.logins import login_of
 from mailbot.mail.faults import BusyError, LoginRefusedError, MailError
 from mailbot.mail.imap import try_imap
-from mailbot.mail.login import revoke
 from mailbot.mail.smtp import try_smtp
 from mailbot.sandbox.loopback import free_port
 from mailbot.worker.once import run_once
@@ -41,9 +41,9 @@ def test_a_bridge_with_starttls_works_and_its_own_certificate_has_to_be_named(do
     assert list(statuses(account)) == ["48213"]
     for attempt in (try_imap, try_smtp):
         with pytest.raises(MailError, match="MAILBOT_CA_FILE"):
-            attempt(connect(dovecot, ca_file="", **bridge).settings)
+            attempt(login_of(connect(dovecot, ca_file="", **bridge)))
     with pytest.raises(MailError, match="MAILBOT_IMAP_STARTTLS=true"):
-        try_imap(connect(dovecot, **bridge | {"imap_starttls": False}).settings)
+        try_imap(login_of(connect(dovecot, **bridge | {"imap_starttls": False})))
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_revoked_password_keeps_the_time_of_the_last_good_scan(sandbox, connec
 
 
 def test_gmails_refusals_at_login_are_told_apart(sandbox, connect):
-    settings = connect(sandbox).settings
+    login = login_of(connect(sandbox))
     for action, kind, words in (
         (gmail.too_many_connections, BusyError, "busy"),
         (gmail.needs_app_password, LoginRefusedError, "apppasswords"),
@@ -84,20 +84,20 @@ def test_gmails_refusals_at_login_are_told_apart(sandbox, connect):
     ):
         sandbox.before("LOGIN|AUTH", action)
         with pytest.raises(MailError, match=words) as caught:
-            try_imap(settings)
+            try_imap(login)
         assert caught.type is kind
 
 
 def test_an_outage_of_the_token_service_is_not_taken_for_a_revoked_grant(sandbox, connect):
-    settings = connect(sandbox, oauth=True).settings
+    login = login_of(connect(sandbox, oauth=True))
     sandbox.oauth.outage = 502
     with pytest.raises(MailError, match="MAILBOT_OAUTH_TOKEN_URL"):
-        try_imap(settings)
+        try_imap(login)
 
 
 def test_after_revoking_the_grant_no_longer_works(sandbox, connect):
-    settings = connect(sandbox, oauth=True).settings
-    try_smtp(settings)
-    assert revoke(settings)
+    login = login_of(connect(sandbox, oauth=True))
+    try_smtp(login)
+    assert login.end() == "Its access is revoked."
     with pytest.raises(LoginRefusedError, match="revoked"):
-        try_smtp(settings)
+        try_smtp(login)

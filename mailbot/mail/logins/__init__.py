@@ -1,0 +1,1 @@
+"""The forms of `Login`: a password, Google's OAuth and Microsoft's."""

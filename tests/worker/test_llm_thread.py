@@ -1,7 +1,8 @@
-"""Gemini through the real worker, which has to fetch a mail again to ask about it."""
+"""A model through the real worker, which has to fetch a mail again to ask about it."""
 
-from tests.llm.conftest import HANG, gemini, says  # noqa: F401 (a fixture)
-from tests.mails import confirmation
+from tests.llm.conftest import HANG, chats, gemini, local, says  # noqa: F401 (fixtures)
+from tests.llm.test_queue import CZECH_FIELDS
+from tests.mails import confirmation, mail
 from tests.worker.helpers import answers, at_rest, day, eventually, order, reply, statuses
 
 LAST_DAY = day(4)
@@ -22,6 +23,15 @@ def test_one_run_asks_once_and_the_answer_gives_the_deadline_and_the_label(serve
     assert server.labelled() == ["Order #1001 confirmed"]
     mailbot("rescan")
     assert (statuses(account)["1001"], len(gemini.requests)) == ("expiring_soon", 1)
+
+
+def test_a_local_model_makes_a_card_of_a_mail_that_the_rules_cannot_read(sandbox, connect, mailbot, local):  # noqa: F811
+    local.replies = [chats(CZECH_FIELDS)]
+    text = "Děkujeme za objednávku v našem obchodě.\nObjednávka CZ-77310\nVlněná bunda\nCelkem: 349,00 Kč"
+    sandbox.deliver(mail("Potvrzení objednávky", text, on=day(-3), sender="Obchod <obchod@briza.example>"))
+    account = connect(sandbox)
+    mailbot("run", "--once", env={"MAILBOT_GEMINI_API_KEY": ""})
+    assert (statuses(account), len(local.requests)) == ({"CZ-77310": "active"}, 1)
 
 
 def test_a_running_worker_acts_on_the_answer(sandbox, connect, start_thread, no_pause, gemini):  # noqa: F811

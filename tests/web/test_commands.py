@@ -99,9 +99,9 @@ def test_the_demo_keeps_serving(tmp_path, home):
     assert not home.exists()
 
 
-def test_the_extension_asks_for_no_access_to_pages():
+def test_the_extension_asks_for_no_standing_access_to_pages():
     manifest = json.loads((EXTENSION / "manifest.json").read_bytes())
-    assert manifest["permissions"] == ["alarms", "contextMenus", "sidePanel", "storage"]
+    assert manifest["permissions"] == ["activeTab", "alarms", "contextMenus", "scripting", "sidePanel", "storage"]
     assert not manifest.keys() & {"host_permissions", "content_scripts", "externally_connectable"}
 
 

@@ -87,5 +87,5 @@ def test_each_digest_goes_at_its_time_in_its_own_zone(sandbox, other, open_accou
 
     assert digests_at(0) == (1, 1)
     for server in (sandbox, other):
-        server.deliver(order())
+        server.deliver(expiring())
     assert [digests_at(hours) for hours in (17, 18, 22, 23)] == [(1, 1), (1, 2), (1, 2), (2, 2)]

@@ -7,6 +7,7 @@ import pytest
 from tests.household import owner_mail, quoted, text_of
 from tests.mails import confirmation, delivery
 from tests.servers.gmail import Sandbox
+from tests.servers.outlook import Outlook
 from tests.worker.helpers import day, eventually, expiring
 from tests.worker.test_several_accounts import log_in
 
@@ -117,3 +118,27 @@ def test_one_running_worker_serves_both(join, sandbox, second, open_accounts, st
     second.send_as_owner(owner_mail(f"keep 1001\n\n{quoted(sandbox.sent[0])}", headers=to_self))
     eventually(lambda: second.sent)
     assert len(sandbox.sent) == 1
+
+
+@pytest.fixture
+def outlook(tmp_path):
+    with Outlook(tmp_path / "outlook", "kim@outlook.example") as server:
+        yield server
+
+
+def test_a_gmail_and_an_outlook_mailbox_are_one_list(sandbox, outlook, open_accounts, mailbot, monkeypatch):
+    log_in(open_accounts(), sandbox)
+    with monkeypatch.context() as patch:
+        for name, value in outlook.microsoft_env().items():
+            patch.setenv(name, value)
+        mailbot("login", "--into", sandbox.address, "--digest")
+    sandbox.deliver(expiring("1001"))
+    outlook.deliver(expiring("2002"))
+    mailbot("run", "--once")
+    (digest,) = sandbox.sent
+    outlook.send_as_owner(owner_mail(f"keep 1001\n\n{quoted(digest)}", to=digest, headers={"From": outlook.address}))
+    sandbox.send_as_owner(owner_mail(f"returned 2002\n\n{quoted(digest)}", to=digest))
+    for _ in range(2):
+        mailbot("run", "--once")
+    assert {card["order_id"]: card["status"] for card in cards(mailbot)} == {"1001": "dismissed", "2002": "returned"}
+    assert (len(sandbox.sent), len(outlook.sent)) == (2, 1)

@@ -62,6 +62,7 @@ class Notice(Value):
     refund_promised: Decimal | None = None  # not paid yet; after any fee
     promises_refund: bool = False  # with or without a sum
     refund_fee: Decimal | None = None
+    refund_fee_percent: int | None = None  # where the mail gives nothing to work the fee out from
     refund_time: RefundTime | None = None
     more_follows: bool = False  # this refund says that it is not the last
     is_adjustment: bool = False  # goodwill or a lower price: the goods stay

@@ -120,13 +120,14 @@ def _with_money(notice: Notice, found: Extraction, section: Section, amounts: Am
             "refund_promised": refund if is_promised else None,
             "promises_refund": is_promised,
             "refund_fee": amounts.fee or _fee_by_percent(amounts, notice),
+            "refund_fee_percent": amounts.fee_percent,
             "refund_time": wait and RefundTime(days=wait.days, business=wait.is_business),
             "as_credit": is_credit,
             "credit_amount": credit,
             "credit_expires_on": credit_expiry(document, found.timeline.day_first) if credit else None,
             "more_follows": is_paid and any(affirms(each, Cue.MORE_FOLLOWS) for each in sentences),
             # The day on which credit lapses is no day to return by.
-            "last_days": () if credit else notice.last_days,
+            "last_days": () if credit or (is_credit and not found.is_approval) else notice.last_days,
         }
     )
 

@@ -113,6 +113,15 @@ def test_a_refund_is_short_unless_something_explains_it(mail, status, shortfall)
     assert (found.status, found.refund_status, found.refund.shortfall) == ("refunded", status, shortfall)
 
 
+def test_a_fee_in_percent_is_taken_from_what_was_paid():
+    assert money(card(COAT, received(5, refund_fee_percent=15), paid(9, 272))) == ("complete", 272, 272)
+
+
+def test_the_promised_sum_completes_a_list_that_was_read_in_part():
+    found = card(CLOTHES, received(5, PANTS, refund_promised=150))
+    assert (found.status, found.refund_expected) == ("returned", 150)
+
+
 def test_one_of_two_pairs_is_paid_for():
     boots, loafers = item("Boots", None, 189), item("Loafers", None, 181)
     found = card(order(boots, loafers), received(5, boots, loafers, refund_promised=370), paid(9, 181))

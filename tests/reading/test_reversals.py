@@ -31,6 +31,17 @@ def described(items):
         (PAID, "Your card has been credited $72.00.", {"refund_amount": 72}),
         (NEUTRAL, "Your return is complete. A credit of $19 has been applied to your Visa.", {"refund_amount": 19}),
         (CANCELLED, "We have cancelled it and refunded $36.00 to your card.", {"refund_amount": 36}),
+        (CANCELLED, "You'll get your $320.00 back within 5 days.", {"refund_promised": 320}),
+        (
+            "Your gift card is here",
+            "Here is your $32.00 e-gift card for your return from order #48213. Valid until March 8, 2027.",
+            {"credit_amount": 32, "credit_expires_on": date(2027, 3, 8), "last_days": ()},
+        ),
+        (
+            "Sorry about the delay",
+            "As an apology we've put $20 back on your card for order #48213.",
+            {"is_adjustment": True},
+        ),
         (BACK, "Estimated refund\n$46.00", {"refund_promised": 46}),
         (
             PAID,

@@ -153,7 +153,16 @@ def _named(history: History, notice: Notice, preferred: tuple[ItemStatus, ...]) 
         return found if found and is_the_only_one else [unit for unit in units if not unit.is_replacement]
     if found and notice.in_part and len(found) == len(history.units):
         return []  # the mail lists the whole order, or the order's list is incomplete
-    return found or []
+    return _with_the_unlisted(found, units, notice) if found else []
+
+
+def _with_the_unlisted(found: list[Unit], units: list[Unit], notice: Notice) -> list[Unit]:
+    """A sum that is exactly that of more items shows that the mail's list was not read whole."""
+    amount = notice.refund_promised or notice.refund_amount
+    worth = (
+        units_worth(amount + (notice.refund_fee or 0), [u for u in units if u.is_open or u in found]) if amount else []
+    )
+    return worth if set(found) < set(worth) else found
 
 
 def _leaves_a_row_out(units: list[Unit], history: History) -> bool:
@@ -202,6 +211,8 @@ def _note(going: Return, units: list[Unit], reversal: Reversal) -> None:
     going.tracking_numbers += notice.return_tracking_numbers
     going.refund_times += filter(None, [notice.refund_time])
     going.is_paid_in_parts |= notice.more_follows and not reversal.is_payment
+    if notice.refund_fee is None and notice.refund_fee_percent and (value := value_of(units)):
+        going.fee = round(value * notice.refund_fee_percent / 100, 2)
     if notice.refund_fee is not None:
         going.fee = max(notice.refund_fee, going.fee or Decimal()) if reversal.is_payment else notice.refund_fee
     # A shop that lowers its promise and names no fee for it still owes the first.

@@ -29,6 +29,9 @@ def corrected(document: Document, classification: Classification) -> Classificat
         return classification
     if _is_dropped_off(document, classification, opening) or _has_come_back(classification, opening):
         return replace(classification, cue=Cue.REFUNDED if is_paid else Cue.RETURN_RECEIVED)
+    is_an_apology = is_paid and any(each.has(Cue.ADJUSTMENT) and each.has(Cue.REFUNDED) for each in opening)
+    if is_an_apology and cue not in (Cue.CONFIRMED, *_PARCEL_NEWS):
+        return replace(classification, cue=Cue.REFUNDED)
     is_granted = any(each.has(Cue.ADJUSTMENT) for each in opening) and Cue.REFUND_PROMISED in document.cues
     return replace(classification, cue=Cue.REFUNDED) if cue is None and is_granted else classification
 

@@ -12,7 +12,7 @@ from mailbot.commands.parsing import QUOTES
 from mailbot.commands.typed_dates import SPAN, Dates, Leaning
 from mailbot.commands.typed_money import typed_money
 from mailbot.commands.verbs import Verb
-from mailbot.domain.decision import Action, Purchase
+from mailbot.domain.decision import Action, AddedPurchase
 from mailbot.errors import MailbotError
 from mailbot.wording import full_day
 
@@ -45,7 +45,7 @@ def add(context: CommandContext, text: str) -> Result:
     if bought_on and last_day and last_day < bought_on:
         raise MailbotError("That last day is before the purchase. Check both dates.")
     shop, ref, (amount, currency) = context.shop(name), f"added-{secrets.token_hex(8)}", details.price or (None, None)
-    purchase = Purchase(
+    purchase = AddedPurchase(
         merchant_name=shop.name,
         merchant_domain=shop.domain,
         item=item,

@@ -35,7 +35,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Purpose:
+class ItemFilter:
     """Which items a command can mean, for when the words fit several."""
 
     applies_to: Callable[[CardItem], bool]
@@ -48,7 +48,7 @@ class WhichItemError(MailbotError):
         self.card, self.indexes = card, indexes or list(range(len(card.items)))
 
 
-def choose(context: CommandContext, mentions: list[Mention], purpose: Purpose) -> list[Choice]:
+def choose(context: CommandContext, mentions: list[Mention], purpose: ItemFilter) -> list[Choice]:
     """One choice for each order. After an item, a mention that names no order may go on about the same one."""
     chosen: dict[str, Choice] = {}
     last: Choice | None = None
@@ -93,7 +93,7 @@ def _is_about(card: Card, mention: Mention) -> bool:
     return not words or bool(_fitting(card, words))
 
 
-def _numbers(card: Card, mention: Mention, purpose: Purpose) -> dict[int, int]:
+def _numbers(card: Card, mention: Mention, purpose: ItemFilter) -> dict[int, int]:
     words = _item_words(card, mention.words)
     if not (words or mention.place or mention.number):
         return {}

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from mailbot.commands import settling
 from mailbot.commands.answer import Result
-from mailbot.commands.choosing import Choice, Purpose, WhichItemError
+from mailbot.commands.choosing import Choice, ItemFilter, WhichItemError
 from mailbot.commands.context import CommandContext
 from mailbot.commands.matching import NoCardError, SeveralCardsError
 from mailbot.commands.shop_commands import keep_all
@@ -89,7 +89,7 @@ def _fits(context: CommandContext, text: str) -> bool:
     return True
 
 
-def _with_past_day(context: CommandContext, text: str, purpose: Purpose) -> tuple[list[Choice], date | None]:
+def _with_past_day(context: CommandContext, text: str, purpose: ItemFilter) -> tuple[list[Choice], date | None]:
     try:  # an item's name may end like a date: "jacket 3 in 1", "Black Friday"
         return typed_choices(context, text, purpose), None
     except (NoCardError, WhichItemError):

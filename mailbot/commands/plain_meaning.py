@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from mailbot.commands.choosing import Choice
 from mailbot.commands.context import CommandContext
 from mailbot.commands.parsing import Command, Unclear
-from mailbot.commands.plain.clauses import Clause, Join, Mood, clauses_of
+from mailbot.commands.plain.clauses import Join, Mood, ReplyClause, clauses_of
 from mailbot.commands.plain.phrases import idle_words, phrase
 from mailbot.commands.plain_things import BARE_SUM, DAY, SPAN, SUM, Vocabulary
 from mailbot.commands.settling import GONE_BACK
@@ -48,7 +48,7 @@ _NOTHING_CHANGED = {
 class _Statement:
     """A clause with a deed, and the clauses without one that go with it."""
 
-    clause: Clause
+    clause: ReplyClause
     things: list[str] = field(default_factory=list)
     exceptions: list[str] = field(default_factory=list)
     words: str = ""  # where its day and sum may stand
@@ -70,9 +70,9 @@ def meaning_of(context: CommandContext, line: str) -> Iterator[Command | Unclear
         last = statement.things or last
 
 
-def _statements(clauses: list[Clause], vocabulary: Vocabulary) -> list[_Statement]:
+def _statements(clauses: list[ReplyClause], vocabulary: Vocabulary) -> list[_Statement]:
     statements: list[_Statement] = []
-    waiting: list[tuple[Clause, str]] = []  # things that were named before any deed
+    waiting: list[tuple[ReplyClause, str]] = []  # things that were named before any deed
     for place, clause in enumerate(clauses):
         named = _named(clause, vocabulary)
         previous = statements[-1] if statements and not waiting else None
@@ -88,13 +88,13 @@ def _statements(clauses: list[Clause], vocabulary: Vocabulary) -> list[_Statemen
         elif named:
             waiting.append((clause, named))
         elif previous and clause.mood in (Mood.DENIED, Mood.DOUBTED) and _is_only_a_doubt(clause):
-            previous.clause = Clause(previous.clause.text, previous.clause.join, clause.mood, previous.clause.deed)
+            previous.clause = ReplyClause(previous.clause.text, previous.clause.join, clause.mood, previous.clause.deed)
         elif previous and previous.clause.deed == "refunded":
             previous.words += f" {clause.text}"
     return statements
 
 
-def _opened(clause: Clause, named: str | None, waiting: list[tuple[Clause, str]]) -> _Statement:
+def _opened(clause: ReplyClause, named: str | None, waiting: list[tuple[ReplyClause, str]]) -> _Statement:
     """As in "the lamp and the rug went back", or "the coat is too big, so I sent it back"."""
     listed = [thing for before, thing in waiting if _is_bare(before, thing) and clause.join is Join.LIST]
     things = [*listed, named] if named else listed or [thing for _, thing in waiting[-1:]]
@@ -103,7 +103,7 @@ def _opened(clause: Clause, named: str | None, waiting: list[tuple[Clause, str]]
 
 
 def _goes_on(
-    clause: Clause, previous: _Statement, named: str | None, later: list[Clause], vocabulary: Vocabulary
+    clause: ReplyClause, previous: _Statement, named: str | None, later: list[ReplyClause], vocabulary: Vocabulary
 ) -> bool:
     """Whether it is one more thing of the deed before it, rather than a remark or the next deed's subject."""
     if clause.join is not Join.LIST or clause.mood is not previous.clause.mood:
@@ -121,12 +121,12 @@ def _goes_on(
     )
 
 
-def _is_an_exception(clause: Clause, named: str | None) -> bool:
+def _is_an_exception(clause: ReplyClause, named: str | None) -> bool:
     """As in "all but the lamp"."""
     return clause.join is Join.EXCEPTION or bool(clause.join is Join.NEW and named and _is_bare(clause, named))
 
 
-def _is_bare(clause: Clause, named: str) -> bool:
+def _is_bare(clause: ReplyClause, named: str) -> bool:
     """It only names a thing or a day, and says nothing of it."""
     words = DAY.sub("", SUM.sub("", clause.text)).split()
     is_a_sentence = not {"is", "are", "was", "were", "i", "it", "they", "has", "have", "did", "does", "not"}.isdisjoint(
@@ -137,20 +137,20 @@ def _is_bare(clause: Clause, named: str) -> bool:
     )
 
 
-def _is_only_a_doubt(clause: Clause) -> bool:
+def _is_only_a_doubt(clause: ReplyClause) -> bool:
     """As in "keep it, maybe" or "returned it - not yet"."""
     rest = phrase("moods", "hedge").sub("", phrase("moods", "negation").sub("", clause.text))
     is_about_money = not {"refund", "money"}.isdisjoint(rest.split())
     return clause.text.startswith(("if ", "unless ")) or (idle_words().issuperset(rest.split()) and not is_about_money)
 
 
-def _named(clause: Clause, vocabulary: Vocabulary) -> str | None:
+def _named(clause: ReplyClause, vocabulary: Vocabulary) -> str | None:
     """A command that closes nothing may pass over words that it does not know."""
     is_strict = not clause.deed or _STATED[clause.deed] in (*_BY_ITEM, Verb.DELIVERED)
     return vocabulary.named_in(_without_values(clause), is_strict=is_strict and clause.mood is not Mood.ASKED)
 
 
-def _without_values(clause: Clause) -> str:
+def _without_values(clause: ReplyClause) -> str:
     text = clause.text
     if clause.deed in ("exchanged", "exchange"):
         text = re.sub(r"(?<!exchange) (?:for|with) .*", "", text)  # what came instead
@@ -163,7 +163,7 @@ def _without_values(clause: Clause) -> str:
     return text
 
 
-def _verb(clause: Clause) -> Verb | None:
+def _verb(clause: ReplyClause) -> Verb | None:
     deed, mood = clause.deed or "show", clause.mood
     if (
         deed in ("list", "help", "undo")

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from mailbot.commands.answer import Display, Result, changed_result
-from mailbot.commands.choosing import Choice, Purpose
+from mailbot.commands.choosing import Choice, ItemFilter
 from mailbot.commands.context import CommandContext
 from mailbot.commands.how_to_return import how_to_return
 from mailbot.domain.card import Card, ItemStatus, RefundStatus, Status
@@ -15,9 +15,9 @@ from mailbot.views.items import described
 from mailbot.views.refund import RefundView
 from mailbot.wording import money
 
-STILL_HERE = Purpose(lambda item: item.is_open or item.status is ItemStatus.KEPT, is_exclusive=True)
-GONE_BACK = Purpose(lambda item: item.is_open)
-PAID_FOR = Purpose(lambda item: item.status is ItemStatus.RETURNED)
+STILL_HERE = ItemFilter(lambda item: item.is_open or item.status is ItemStatus.KEPT, is_exclusive=True)
+GONE_BACK = ItemFilter(lambda item: item.is_open)
+PAID_FOR = ItemFilter(lambda item: item.status is ItemStatus.RETURNED)
 
 _MOST_NAMED = 5
 _MOST_OF_THE_TOTAL = 2  # times; a larger refund is a slip, or an order's number

@@ -2,7 +2,7 @@
 
 import re
 
-from mailbot.commands.choosing import Choice, Mention, Purpose, WhichItemError, choose
+from mailbot.commands.choosing import Choice, ItemFilter, Mention, WhichItemError, choose
 from mailbot.commands.context import CommandContext
 from mailbot.commands.matching import NoCardError
 
@@ -19,7 +19,7 @@ _AND = re.compile(r"(?:^| )(?:and|&|\+) ", re.IGNORECASE)
 _MOST_PARTS = 100
 
 
-def typed_choices(context: CommandContext, text: str, purpose: Purpose) -> list[Choice]:
+def typed_choices(context: CommandContext, text: str, purpose: ItemFilter) -> list[Choice]:
     """One ORDER [ITEM], or several parted by commas, by "and", or if all are codes or ids by spaces."""
     text = _PLACES.sub(lambda match: ", ".join(f"item {place}" for place in re.findall(r"\d+", match[1])), text)
     parts = list(dict.fromkeys(filter(None, map(str.strip, re.split(r";|(?<!\d),|,(?!5\b)", text))))) or [text]
@@ -28,7 +28,7 @@ def typed_choices(context: CommandContext, text: str, purpose: Purpose) -> list[
     return choose(context, [each for part in parts for each in _mentions(context, part, purpose)], purpose)
 
 
-def _mentions(context: CommandContext, part: str, purpose: Purpose) -> list[Mention]:
+def _mentions(context: CommandContext, part: str, purpose: ItemFilter) -> list[Mention]:
     """An item's own name may hold "and" or a number, so the words are first tried as they stand."""
     words = part.split()
     if words[1:] and all(context.named(word) for word in words):
@@ -39,7 +39,7 @@ def _mentions(context: CommandContext, part: str, purpose: Purpose) -> list[Ment
     return [_mention(context, name, purpose) for name in names[:_MOST_PARTS]]
 
 
-def _mention(context: CommandContext, name: str, purpose: Purpose) -> Mention:
+def _mention(context: CommandContext, name: str, purpose: ItemFilter) -> Mention:
     place = int(match[1]) if (match := _PLACE.search(name)) else None
     words = _PLACE.sub("", name, count=1)
     number = _NUMBER.search(words)
@@ -54,7 +54,7 @@ def _mention(context: CommandContext, name: str, purpose: Purpose) -> Mention:
     return Mention(" ".join(words.split()), place, how_many, bool(is_every))
 
 
-def _fits(context: CommandContext, mention: Mention, purpose: Purpose) -> bool:
+def _fits(context: CommandContext, mention: Mention, purpose: ItemFilter) -> bool:
     try:
         choose(context, [mention], purpose)
     except (NoCardError, WhichItemError):

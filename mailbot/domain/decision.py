@@ -43,7 +43,7 @@ class Action(StrEnum):
     DIGEST_TIME = "digest_time"  # `at`
 
 
-class Purchase(Value):
+class AddedPurchase(Value):
     """One that sent no mail."""
 
     merchant_name: str
@@ -69,7 +69,7 @@ class Decision(Value):
     refs: tuple[str, ...] = ()  # a card's `refs`: its mails, which the decision follows through merges and new readings
     day: date | None = None
     text: str | None = None
-    purchase: Purchase | None = None
+    purchase: AddedPurchase | None = None
     shop: str | None = None  # its domain, or its name when no domain is known
     days: int | None = None
     months: int | None = None  # when the rule was given in months, which never run past the calendar's

@@ -9,8 +9,8 @@ from mailbot.orders import keys
 from mailbot.orders.codes import Code, assign_codes
 from mailbot.orders.fold import Fold, fold
 from mailbot.orders.keys import KeysByMail
-from mailbot.orders.linking import LinkReason
 from mailbot.orders.refs import mail_of
+from mailbot.orders.sources import LinkReason
 from mailbot.store.database import Database
 from mailbot.store.keys import KeyIndex
 from mailbot.store.mails import Mails

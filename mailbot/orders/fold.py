@@ -4,23 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mailbot.domain.decision import Action, Decision, Purchase
+from mailbot.domain.decision import Action, AddedPurchase, Decision
 from mailbot.domain.item import LineItem
 from mailbot.domain.notice import Charges
 from mailbot.domain.order import Order, Reversal, StatedDay, StatedFinalSale, StatedWindow
 from mailbot.domain.reading import MailType, Reading
-from mailbot.orders.linking import (
-    PARCEL_MAIL,
-    REVERSAL_MAIL,
-    Group,
-    Source,
-    by_time,
-    connected,
-    surest_of_the_shop,
-)
+from mailbot.orders.linking import connected
 from mailbot.orders.parcels import parcels_of
 from mailbot.orders.refs import plain_id
 from mailbot.orders.returns.matching import are_alike
+from mailbot.orders.sources import PARCEL_MAIL, REVERSAL_MAIL, Group, Source, by_time, surest_of_the_shop
 from mailbot.orders.unverified import link_with_care, starts_a_card
 
 
@@ -50,7 +43,7 @@ def fold(readings: Iterable[Reading], decisions: list[Decision]) -> Fold:
     )
 
 
-def _added(decision: Decision, purchase: Purchase) -> Order:
+def _added(decision: Decision, purchase: AddedPurchase) -> Order:
     return Order(
         refs=decision.refs,
         merchant_domain=purchase.merchant_domain,

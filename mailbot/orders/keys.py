@@ -9,8 +9,10 @@ from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
 from mailbot.domain.reading import Reading
-from mailbot.orders.linking import HINT_REACH, PARCEL_MAIL, Group, return_keys
+from mailbot.orders.linking import HINT_REACH
+from mailbot.orders.receipts import possible_order_ids, return_keys
 from mailbot.orders.refs import plain_id
+from mailbot.orders.sources import PARCEL_MAIL, Group
 
 KeysByMail = dict[str, set[str]]
 
@@ -23,8 +25,7 @@ def link_keys(reading: Reading) -> set[str]:
     keys = {f"copy {facts.fingerprint}"}
     for notice in facts.notices:
         keys |= {f"parcel {number}" for number in notice.tracking_numbers} | set(return_keys(notice))
-        if notice.order_id:
-            keys.add(id_key(notice.order_id))
+        keys |= set(map(id_key, possible_order_ids(notice)))
     return keys
 
 

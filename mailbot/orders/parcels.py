@@ -7,7 +7,7 @@ from datetime import date
 from mailbot.domain.notice import Notice
 from mailbot.domain.order import Parcel
 from mailbot.domain.reading import MailType
-from mailbot.orders.linking import PARCEL_MAIL, Source
+from mailbot.orders.sources import PARCEL_MAIL, Source
 
 
 @dataclass

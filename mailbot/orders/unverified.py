@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from mailbot.domain.reading import MailType, Reading
-from mailbot.orders.linking import Group, Source, connected, link, return_keys, sources_of
+from mailbot.orders.linking import connected, link
+from mailbot.orders.receipts import return_keys
 from mailbot.orders.refs import plain_id
+from mailbot.orders.sources import Group, Source, sources_of
 
 
 def link_with_care(readings: Iterable[Reading]) -> list[Group]:

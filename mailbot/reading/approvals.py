@@ -4,10 +4,12 @@ from mailbot.reading.classification import Classification
 from mailbot.reading.document.document import Document
 from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.dates import find_dates
+from mailbot.reading.language.durations import find_durations
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.structure import end_of_totals
 
 _TOP_LINES = 16  # further down, any mail may explain how returns work
+_OPENING = 6  # sentences
 _SAYS_LITTLE = {Cue.THANKED, Cue.BILLED}
 
 
@@ -24,9 +26,11 @@ def is_an_unspoken_approval(document: Document, classification: Classification) 
         return True
     if not _leaves_room(document, classification):
         return False
+    is_priced = end_of_totals(document) is not None
+    if not is_priced and _sets_a_day_to_send(document, said, classification):
+        return True
     if document.is_reply:
         return _grants_the_request(said, cues)
-    is_priced = end_of_totals(document) is not None
     if not is_priced and classification.cue in (None, Cue.BILLED) and _opens_with_a_return(document):
         return True
     if not is_priced and classification.cue in (None, Cue.BILLED, Cue.REFUNDED) and _sends_a_label(document):
@@ -35,6 +39,24 @@ def is_an_unspoken_approval(document: Document, classification: Classification) 
     signs = {Cue.RETURN_GRANTED, Cue.SEND_IT, Cue.REFUND_ON_ARRIVAL, Cue.REFUND_TOTAL} & cues
     support = (Cue.POSTAGE in cues or Cue.COLLECTION_BOOKED in document.cues) + any(map(_names_a_last_day, said))
     return bool(signs) and len(signs) + support >= (3 if is_priced else 2)
+
+
+def _sets_a_day_to_send(document: Document, said: list[Passage], classification: Classification) -> bool:
+    """It has no news of the order, opens on a request or a return, and limits the time to send something."""
+    if classification.cue not in (None, Cue.PENDING):
+        return False
+    opening = [document.headline, *said[:_OPENING]]
+    is_a_label = classification.cue is Cue.PENDING and document.headline.has(Cue.POSTAGE)
+    is_about_one = any(each.has(Cue.RETURN_GRANTED, Cue.REQUEST) for each in opening) or any(
+        each.has(Cue.RETURN) for each in (opening if is_a_label else opening[:1])
+    )
+    limits = (
+        each
+        for each in said
+        if (each.has(Cue.UNTIL) and find_dates(each)) or (each.has(Cue.SEND_IT) and find_durations(each))
+        if is_a_label or not each.has(Cue.DELIVERY_TIMING, Cue.ALLOWANCE)
+    )
+    return is_about_one and any(each.has(Cue.DROP_OFF, Cue.SEND_IT) for each in limits)
 
 
 def _leaves_room(document: Document, classification: Classification) -> bool:

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from sqlalchemy import ColumnElement, bindparam, func, select, update
 
 from mailbot.domain.reading import Outcome, Reading
-from mailbot.orders.linking import LinkReason
+from mailbot.orders.sources import LinkReason
 from mailbot.reading import READER_VERSION
 from mailbot.store.database import Database
 from mailbot.store.tables import mails

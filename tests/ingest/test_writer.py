@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import event
 
-from mailbot.domain.decision import Decision, Purchase
+from mailbot.domain.decision import AddedPurchase, Decision
 from mailbot.domain.notice import Notice
 from mailbot.domain.reading import Outcome, Reading
 from tests.ingest.strategies import any_mail, without_names
@@ -79,7 +79,7 @@ def test_undo_takes_back_a_whole_command_or_the_last_decision_on_one_card(accoun
 
 
 def test_an_added_purchase_is_a_card_with_the_users_date(account):
-    purchase = Purchase(merchant_name="Corner shop", item="Umbrella", amount=15, currency="USD")
+    purchase = AddedPurchase(merchant_name="Corner shop", item="Umbrella", amount=15, currency="USD")
     account.ingest.decide(Decision(action="add", made_on=TODAY, refs=["added-1"], purchase=purchase, day=day(14)))
     (card,) = account.cards(TODAY)
     assert (card.item_summary, card.deadline_source, card.days_remaining) == ("Umbrella", "user", 4)

@@ -2,7 +2,7 @@ import pytest
 from pydantic import ValidationError
 
 from mailbot.accounts.account import rules_from
-from mailbot.domain.decision import Purchase
+from mailbot.domain.decision import AddedPurchase
 from mailbot.orders.cards import Rules
 from mailbot.settings import Settings
 from mailbot.views.calendar import calendar_of
@@ -44,7 +44,7 @@ def test_some_purchases_are_outside_it(kind):
 
 
 def test_an_added_purchase_is_outside_it():
-    purchase = Purchase(merchant_name="Alder", merchant_domain="alder.de", item="Lamp")
+    purchase = AddedPurchase(merchant_name="Alder", merchant_domain="alder.de", item="Lamp")
     added = said("add", purchase=purchase).model_copy(update={"refs": ("added",)})
     assert card(decisions=[added], rules=Rules(country="DE")).return_by_date is None
 

@@ -197,6 +197,7 @@ def test_a_cancellations_refund_is_watched_only_if_it_is_promised():
     [
         returned(6, None, carrier=True, handed_over=True, return_tracking_numbers=["1Z770014"]),
         returned(6, None, carrier=True, handed_over=True, return_number="RMA-5512"),
+        returned(6, None, handed_over=True, return_number="1"),
         delivered(6, None, "1Z770014", carrier=True),
     ],
 )

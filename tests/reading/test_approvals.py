@@ -95,6 +95,17 @@ PERSON = "Maria <maria@aldergoods.example>"
         ("Re: Bestellung 48213", "Kein Problem. Schicken Sie die Stiefel bitte bis zum 16. März an uns."),
         ("Label created", "Order 48213\nUPS 1Z999AA10123456784\nPrint the label and drop it off by March 16."),
         ("Thanks for returning with us", "Order 48213\nTake your parcel to the post office by March 16."),
+        (
+            "Your return request is confirmed",
+            "We accepted your return request, order 48213.\nReturn by: Mar 16",
+        ),
+        ("Action needed", "Order 48213\nIf it's not scanned by March 16, 2026 your request will be closed."),
+        ("Collection booked", "Your collection for order #48213 is booked for Monday 16 March. Have the parcel ready."),
+        ("We got your request", "Request for order #48213 approved. We need to have the item back by March 16."),
+        (
+            "Return started",
+            "Your return for #48213 is started. To get a refund, get it in the mail by Monday, March 16.",
+        ),
         ("Good to go", "Order 48213 was delivered. We approved your request. Send the boots to us by March 16."),
         ("Next steps", "Order 48213\nBox it up and take it to any UPS Store by March 16."),
         ("Collection confirmed", "Order 48213\nPlease have the chair packed by March 16."),

@@ -36,15 +36,15 @@ class Join(Enum):
 
 
 @dataclass(frozen=True)
-class Clause:
+class ReplyClause:
     text: str
     join: Join
     mood: Mood
     deed: str | None = None  # a name in the phrases' [deeds]
 
 
-def clauses_of(line: str) -> list[Clause]:
-    clauses: list[Clause] = []
+def clauses_of(line: str) -> list[ReplyClause]:
+    clauses: list[ReplyClause] = []
     for sentence in _SENTENCE.findall(spelled_plainly(line)):
         parts = [(join, each) for join, part in _parts(sentence.strip(" .!?;")) for each in _one_deed_each(part)]
         parts = [(Join.EXCEPTION if text.startswith("not the ") else join, text) for join, text in parts]
@@ -59,7 +59,7 @@ def clauses_of(line: str) -> list[Clause]:
             is_in_doubt &= deed not in _ALWAYS_MEANT
             if join is Join.LIST and mood is Mood.STATED and (not deed or inherited is not Mood.PLANNED):
                 mood = inherited if not deed or not _has_a_subject(text) else mood
-            clauses.append(Clause(text, join, Mood.DOUBTED if is_in_doubt else mood, deed))
+            clauses.append(ReplyClause(text, join, Mood.DOUBTED if is_in_doubt else mood, deed))
             inherited = mood if deed or re.search(r"ha(?:ve|s) not|never", text) else inherited
     return clauses
 

@@ -9,7 +9,7 @@ from mailbot.reading import limits
 from mailbot.reading.document.link_lists import drop_idle_links
 from mailbot.reading.document.plain import plain_rows
 from mailbot.reading.document.rows import Hyperlink, Place, Row
-from mailbot.reading.document.styles import Display, displays, is_bold
+from mailbot.reading.document.styles import CssDisplay, displays, is_bold
 from mailbot.reading.language.normalizing import collapse, visible
 
 _UNSEEN = {"head", "style", "script", "title", "template", "svg", "select", "-comment"}
@@ -69,7 +69,7 @@ def _around_pictures(body: LexborNode) -> set[int]:
 
 
 class _Writer:
-    def __init__(self, displayed: dict[int, Display], around_pictures: set[int]) -> None:
+    def __init__(self, displayed: dict[int, CssDisplay], around_pictures: set[int]) -> None:
         self.rows: list[Row] = []
         self._displayed = displayed
         self._around_pictures = around_pictures
@@ -89,15 +89,15 @@ class _Writer:
                     self._pieces.append(text)
                 elif text and not text.isspace():
                     self._start_row(text, parent, depth)
-            elif tag in _UNSEEN or (display := self._displayed.get(node.mem_id)) is Display.HIDDEN:
+            elif tag in _UNSEEN or (display := self._displayed.get(node.mem_id)) is CssDisplay.HIDDEN:
                 continue
-            elif display is Display.STRUCK:
+            elif display is CssDisplay.STRUCK:
                 self._next.struck = collapse(node.text())
             elif tag in ("tr", "table") and self._is_blank(node, depth):
                 self.end_row(depth if tag == "tr" else depth + 2)
             elif tag == "tr":
                 self._table_row(node, depth)
-            elif tag in _BLOCKS or display is Display.BLOCK:
+            elif tag in _BLOCKS or display is CssDisplay.BLOCK:
                 self._block(node, tag, depth)
             elif tag in _SPECIAL:
                 self._inline(node, tag, depth)
@@ -174,7 +174,7 @@ class _Writer:
         above, cells = self.rows, {}
         shown = [cell for cell in node.iter() if cell.tag in ("td", "th")]
         for number, cell in enumerate(shown, 1):
-            if self._displayed.get(cell.mem_id) not in (Display.HIDDEN, Display.STRUCK):
+            if self._displayed.get(cell.mem_id) not in (CssDisplay.HIDDEN, CssDisplay.STRUCK):
                 self.rows = []
                 self.write(cell, depth + 2)
                 self.end_row(depth + 1)

@@ -22,18 +22,18 @@ _CLASS_SELECTOR = re.compile(r"[a-z]{0,8}\.[A-Za-z_][A-Za-z0-9_-]{0,60}")
 _MOST_SELECTORS = 40
 
 
-class Display(Enum):
+class CssDisplay(Enum):
     HIDDEN = auto()
     STRUCK = auto()
     BLOCK = auto()  # an inline element on a line of its own
 
 
-def displays(tree: LexborHTMLParser) -> dict[int, Display]:
+def displays(tree: LexborHTMLParser) -> dict[int, CssDisplay]:
     """By `mem_id`, for the elements that are not shown as their tag says."""
     found = {}
     for display, selectors in _class_rules(tree).items():
         for node in tree.css(", ".join(selectors[:_MOST_SELECTORS])):
-            if display is Display.STRUCK or "display" not in (node.attrs.get("style") or ""):
+            if display is CssDisplay.STRUCK or "display" not in (node.attrs.get("style") or ""):
                 found[node.mem_id] = display
     for node in tree.css(_MAYBE_STYLED):
         if own := _own_display(node):
@@ -41,19 +41,19 @@ def displays(tree: LexborHTMLParser) -> dict[int, Display]:
     return found
 
 
-def _own_display(node: LexborNode) -> Display | None:
+def _own_display(node: LexborNode) -> CssDisplay | None:
     attributes = node.attributes
     style = (attributes.get("style") or "").lower()
     if "hidden" in attributes or "preheader" in (attributes.get("class") or "").split() or _HIDES.search(style):
-        return Display.HIDDEN
+        return CssDisplay.HIDDEN
     if "line-through" in style or node.tag in ("s", "del", "strike"):
-        return Display.STRUCK
-    return Display.BLOCK if node.tag not in ("img", "pre") and _BLOCK.search(style) else None
+        return CssDisplay.STRUCK
+    return CssDisplay.BLOCK if node.tag not in ("img", "pre") and _BLOCK.search(style) else None
 
 
-def _class_rules(tree: LexborHTMLParser) -> dict[Display, list[str]]:
+def _class_rules(tree: LexborHTMLParser) -> dict[CssDisplay, list[str]]:
     """A class counts as hidden only if no other rule, for whatever screen, may be what shows it on a wide one."""
-    found: dict[Display, list[str]] = {}
+    found: dict[CssDisplay, list[str]] = {}
     sheet = _COMMENT.sub("", " ".join(node.text() for node in tree.css("style")))
     rules = list(_rules(sheet)) if "none" in sheet or "line-through" in sheet else []
     shown = " ".join(
@@ -62,7 +62,7 @@ def _class_rules(tree: LexborHTMLParser) -> dict[Display, list[str]]:
         if "display" in style and not _HIDES.search(style) and "max-" not in condition
     )
     for condition, selectors, style in rules:
-        display = Display.HIDDEN if _HIDES.search(style) else Display.STRUCK if "line-through" in style else None
+        display = CssDisplay.HIDDEN if _HIDES.search(style) else CssDisplay.STRUCK if "line-through" in style else None
         for selector in map(str.strip, selectors.split(",") if display and not condition else ()):
             if display and _CLASS_SELECTOR.fullmatch(selector) and selector[selector.index(".") :] not in shown:
                 found.setdefault(display, []).append(selector)

@@ -131,7 +131,9 @@ def _after_hash(document: Document) -> list[OrderId]:
     top = [
         (place, line)
         for place, line in enumerate(lines)
-        if line.has(Cue.ORDER) or (line.text[0] == "#" and not (place and lines[place - 1].is_only(*_NOT_THE_ORDERS)))
+        if line.has(Cue.ORDER)
+        or _is_a_return_for(line)
+        or (line.text[0] == "#" and not (place and lines[place - 1].is_only(*_NOT_THE_ORDERS)))
     ]
     for place, passage in [(SUBJECT, document.headline), *top]:
         for sign in _HASH.finditer(passage.normalized):
@@ -140,6 +142,11 @@ def _after_hash(document: Document) -> list[OrderId]:
             if value and not passage.just_before(sign.start(), *_NOT_THE_ORDERS):
                 return [OrderId(value, place, is_the_orders=Cue.ORDER in document.cues)]
     return []
+
+
+def _is_a_return_for(line: Line) -> bool:
+    """As in "your return for #1042"."""
+    return any(line.text[tag.end :].lstrip().startswith("#") for tag in line.find(Cue.SHOP_LEAD))
 
 
 def _in_links(document: Document) -> list[OrderId]:

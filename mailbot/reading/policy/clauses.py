@@ -90,6 +90,9 @@ def is_lookalike(clause: Clause, *, in_approval: bool = False) -> bool:
         and not words.has(Cue.DROP_OFF, Cue.POSTAGE, Cue.RETURN)
     ):
         return True
+    is_a_limit = words.has(Cue.DROP_OFF) and words.has(Cue.UNTIL)
+    if in_approval and is_a_limit and not words.has(Cue.REFUND_TIMING, Cue.CREDIT, Cue.ADVERT, Cue.DAMAGE):
+        return False
     # Elsewhere "valid for" is a coupon's and "ship by" is the shop's. In an approval they limit the return.
     excuses = (Cue.DROP_OFF, Cue.POSTAGE, Cue.SINCE_THE_APPROVAL) if in_approval else ()
     found = {tag.cue for tag in words.find(*_SUBJECTS[1:], unless=(Cue.NOT_LOOKALIKE, *excuses))}

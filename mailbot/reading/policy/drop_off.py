@@ -35,4 +35,5 @@ def _limits_the_drop_off(duration: Duration, clause: Clause) -> bool:
         return False  # the shop's time to refund, or the order's own window
     if sentence.just_before(duration.start, Cue.ALLOWANCE, reach=12):
         return True
-    return words.has(Cue.DROP_OFF, Cue.DEADLINE, Cue.VALIDITY) or speaks_of_returning(words)
+    is_the_labels = words.has(Cue.POSTAGE) and words.has(Cue.SPEND_BY)
+    return is_the_labels or words.has(Cue.DROP_OFF, Cue.DEADLINE, Cue.VALIDITY) or speaks_of_returning(words)

@@ -31,11 +31,14 @@ def last_days_in(
     for written in candidates:
         clause = clause_around(sentence, written, candidates)
         is_a_deadline = _is_a_deadline(written, clause) or (in_approval and _ends_the_label(written, dates, sentence))
-        if not is_a_deadline or is_lookalike(clause, in_approval=in_approval):
+        is_to_send = in_approval and _is_the_day_to_send(written, sentence)
+        if not is_to_send and (not is_a_deadline or is_lookalike(clause, in_approval=in_approval)):
             continue
         # A missed drop-off date leaves the card's later one standing, so in an approval any deadline may be it.
         is_drop_off = in_approval and (clause.words.has(Cue.DROP_OFF) or not clause.words.has(Cue.REFUND_WORD))
-        if not (is_drop_off or speaks_of_returning(clause.words) or carries_on_about_returns(clause, before)):
+        if not (
+            is_to_send or is_drop_off or speaks_of_returning(clause.words) or carries_on_about_returns(clause, before)
+        ):
             continue
         if clause.words.has(Cue.OTHER_BUYERS) and not clause.words.has(Cue.ONLINE):
             continue
@@ -58,6 +61,15 @@ def _is_a_deadline(written: WrittenDate, clause: Clause) -> bool:
     return any(tag.start < written.start for tag in sentence.find(Cue.DEADLINE)) or (
         clause.words.has(Cue.DEADLINE) and len(find_dates(clause.words)) == 1
     )
+
+
+def _is_the_day_to_send(written: WrittenDate, sentence: Passage) -> bool:
+    """In an approval: the day by which it is handed over, or on which it is collected, whatever else is said."""
+    if sentence.has(Cue.REFUND_TIMING, Cue.CREDIT, Cue.ADVERT) or sentence.just_before(written.start, Cue.ORDER_DATE):
+        return False
+    leading = sentence.cut(0, written.start)
+    is_limited = leading.has(Cue.DROP_OFF) and sentence.just_before(written.start, Cue.UNTIL, reach=14)
+    return bool(is_limited) or leading.has(Cue.COLLECTION_BOOKED)
 
 
 def _is_followed_by(written: WrittenDate, sentence: Passage, cue: Cue) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import combinations
 
-from mailbot.reading.purchase.sums import Sum, SumKind
+from mailbot.reading.purchase.sums import LabelledSum, SumKind
 
-Steps = list[tuple[Sum, int]]  # each sum that counts, with its sign
+Steps = list[tuple[LabelledSum, int]]  # each sum that counts, with its sign
 
 ROUNDING = (Decimal(0), Decimal("0.01"), Decimal("-0.01"))
 
@@ -24,7 +24,7 @@ _MOST_STEPS = 10
 _MOST_SURPRISES = 3
 
 
-def ways_to(total: Decimal, above: list[Sum]) -> Iterator[tuple[Decimal, Steps]]:
+def ways_to(total: Decimal, above: list[LabelledSum]) -> Iterator[tuple[Decimal, Steps]]:
     """Each amount from which these sums lead to the total, with the fewest unusual signs first."""
     rows = [each for each in above if each.kind in _SIGNS and each.amount and not each.in_a_sentence][-_MOST_STEPS:]
     usual = [_SIGNS[each.kind][0] for each in rows]
@@ -38,5 +38,5 @@ def ways_to(total: Decimal, above: list[Sum]) -> Iterator[tuple[Decimal, Steps]]
                 yield base, [step for step in steps if step[1]]
 
 
-def steps_between(base: Decimal, above: list[Sum], total: Decimal) -> Steps | None:
+def steps_between(base: Decimal, above: list[LabelledSum], total: Decimal) -> Steps | None:
     return next((steps for start, steps in ways_to(total, above) if start - base in ROUNDING), None)

@@ -7,7 +7,7 @@ from mailbot.reading.language.cues import Cue
 from mailbot.reading.language.passage import Passage
 from mailbot.reading.purchase.cells import Cell, Part, can_be_a_name
 from mailbot.reading.purchase.names import name_features
-from mailbot.reading.purchase.sums import Sum, SumKind
+from mailbot.reading.purchase.sums import LabelledSum, SumKind
 from mailbot.reading.purchase.weights import score
 
 _MOST_CELLS = 18
@@ -29,7 +29,7 @@ class Block:
     worth: float
 
 
-def propose_blocks(cells: list[Cell], sums: list[Sum], marked_up: list[str]) -> list[Block]:
+def propose_blocks(cells: list[Cell], sums: list[LabelledSum], marked_up: list[str]) -> list[Block]:
     """They overlap: each name comes with every place where its block could end."""
     past_the_total = _past_the_total(cells, sums)
     blocks: list[Block] = []
@@ -53,7 +53,7 @@ def _name_at(cell: Cell) -> Passage | None:
     return None
 
 
-def _past_the_total(cells: list[Cell], sums: list[Sum]) -> set[int]:
+def _past_the_total(cells: list[Cell], sums: list[LabelledSum]) -> set[int]:
     """From the last total to the next heading of items, if any items can have stood above it."""
     totals = [
         each.index for each in sums if each.kind in (SumKind.GRAND_TOTAL, SumKind.TOTAL) and not each.in_a_sentence

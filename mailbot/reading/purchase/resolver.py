@@ -13,7 +13,7 @@ from mailbot.reading.purchase.arithmetic import ROUNDING, ways_to
 from mailbot.reading.purchase.blocks import Block, propose_blocks
 from mailbot.reading.purchase.cells import cells_of
 from mailbot.reading.purchase.items import Item, read_items
-from mailbot.reading.purchase.sums import TOTALS, Sum, SumKind, find_sums
+from mailbot.reading.purchase.sums import TOTALS, LabelledSum, SumKind, find_sums
 from mailbot.reading.purchase.totals import Total, propose_totals, summary_above
 from mailbot.reading.purchase.unmarked import bare_items, marked_up_items, marked_up_total
 from mailbot.reading.purchase.weights import MARGIN, WEIGHTS, score
@@ -73,7 +73,7 @@ def resolve(lines: list[Line], markup: Markup) -> Purchase:
     return Purchase(items, total.money, total.is_only_paid, total.charges, refund)
 
 
-def _parted_at_the_sums(items: list[Item], sums: list[Sum], targets: dict[Decimal, float]) -> list[Item]:
+def _parted_at_the_sums(items: list[Item], sums: list[LabelledSum], targets: dict[Decimal, float]) -> list[Item]:
     """If the items above the sums add up to them, those below are the rest of the order."""
     first = next((each.index for each in sums if each.kind in (SumKind.SUBTOTAL, SumKind.REFUND, *TOTALS)), 0)
     above = [item for item in items if item.block and item.block.head < first]
@@ -104,7 +104,7 @@ def _likeness(one: Block, other: Block) -> float:
     return WEIGHTS["like_sibling"] if other.start - one.end <= _NEXT_TO else 0.0
 
 
-def _targets(sums: list[Sum]) -> dict[Decimal, float]:
+def _targets(sums: list[LabelledSum]) -> dict[Decimal, float]:
     """What the items can add up to, each with what it is worth if they do."""
     targets: dict[Decimal, float] = {}
     subtotals = [each for each in sums if each.kind is SumKind.SUBTOTAL]

@@ -47,7 +47,7 @@ _CELLS_OF_A_SUMMARY = 30
 
 
 @dataclass(frozen=True)
-class Sum:
+class LabelledSum:
     kind: SumKind
     money: WrittenMoney
     index: int  # of the cell that holds it
@@ -58,9 +58,9 @@ class Sum:
         return self.money.amount
 
 
-def find_sums(cells: list[Cell]) -> list[Sum]:
+def find_sums(cells: list[Cell]) -> list[LabelledSum]:
     """In the order written. Their cells become ends of items, so that "Shipping $5" is no product."""
-    sums: list[Sum] = []
+    sums: list[LabelledSum] = []
     taken: set[int] = set()
     for index, cell in enumerate(cells):
         if index in taken or not _is_a_label(cells, index):
@@ -79,11 +79,11 @@ def find_sums(cells: list[Cell]) -> list[Sum]:
     return sorted([*sums, *_unlabelled(cells, sums, taken)], key=lambda each: each.index)
 
 
-def _without_line_totals(cells: list[Cell], sums: list[Sum]) -> list[Sum]:
+def _without_line_totals(cells: list[Cell], sums: list[LabelledSum]) -> list[LabelledSum]:
     """A "Total" just under a quantity, with more items or a subtotal to come, is that item's price."""
     last_quantity = max((index for index, cell in enumerate(cells) if cell.marks.quantity), default=-1)
     last_subtotal = max((each.index for each in sums if each.kind is SumKind.SUBTOTAL), default=-1)
-    kept: list[Sum] = []
+    kept: list[LabelledSum] = []
     for place, each in enumerate(sums):
         cell, following = cells[each.index], sums[place + 1 : place + 2]
         start = each.index if cell.text.has(*_NAMED) else each.index - 1
@@ -149,7 +149,7 @@ def _outside_asides(cell: Cell) -> list[WrittenMoney]:
     return [money for money in cell.sums if not any(start < money.start < end for start, end in asides)]
 
 
-def _in_one_cell(cell: Cell, index: int) -> Iterator[Sum]:
+def _in_one_cell(cell: Cell, index: int) -> Iterator[LabelledSum]:
     text, read_to = cell.text, 0
     is_a_sentence = text.has(Cue.PROSE) and text.text.count(" ") > 5
     sums = _outside_asides(cell) or ([] if len(cell.line.money) > len(cell.sums) else cell.sums)
@@ -159,9 +159,9 @@ def _in_one_cell(cell: Cell, index: int) -> Iterator[Sum]:
         if is_a_sentence and tags:
             label = label.cut(tags[0].start)
         if tags and len(_ASIDE.sub("", label.normalized)) - tags[-1].end <= _REACH:
-            yield Sum(_kind(label, money), money, index, is_a_sentence)
+            yield LabelledSum(_kind(label, money), money, index, is_a_sentence)
         elif not read_to and label.is_only(Cue.ITEM_LABEL):
-            yield Sum(SumKind.SUBTOTAL, money, index)
+            yield LabelledSum(SumKind.SUBTOTAL, money, index)
         read_to = money.end
 
 
@@ -172,7 +172,7 @@ def _value(cell: Cell) -> WrittenMoney | None:
     return WrittenMoney(0, 0, Decimal("0.00"), None, False) if cell.text.starts_with(Cue.FREE) else None
 
 
-def _in_later_cells(cells: list[Cell], index: int) -> tuple[list[Sum], list[int]]:
+def _in_later_cells(cells: list[Cell], index: int) -> tuple[list[LabelledSum], list[int]]:
     label, ahead = cells[index], range(index + 1, min(index + 12, len(cells)))
     first = next((place for place in ahead if _value(cells[place])), None)
     if first is None or len(label.text.text) > _LONGEST_LABEL:
@@ -193,7 +193,7 @@ def _in_later_cells(cells: list[Cell], index: int) -> tuple[list[Sum], list[int]
     sums = []
     for name, place in pairs:
         if money := _value(cells[place]):
-            sums.append(Sum(SumKind.OTHER if name is None else _kind(cells[name].text, money), money, place))
+            sums.append(LabelledSum(SumKind.OTHER if name is None else _kind(cells[name].text, money), money, place))
     return sums, sorted(
         {*(labels if not _under_its_heading(cells, index) or pairs[1:] else [index]), *(p for _, p in pairs)}
     )
@@ -247,7 +247,7 @@ def _is_a_labelled_sum(cells: list[Cell], index: int) -> bool:
     return label.text.text.startswith(":", len(words.text)) and not words.has(Cue.PRODUCT)
 
 
-def _first_charge(cells: list[Cell], sums: list[Sum]) -> list[int]:
+def _first_charge(cells: list[Cell], sums: list[LabelledSum]) -> list[int]:
     """With no subtotal, the summary starts at the first labelled sum below a list that has quantities."""
     if not any(cell.marks.quantity for cell in cells):
         return []
@@ -260,7 +260,7 @@ def _first_charge(cells: list[Cell], sums: list[Sum]) -> list[int]:
     return [each.index for each in sums if goods and goods[-1] < each.index < end][:1]
 
 
-def _unlabelled(cells: list[Cell], sums: list[Sum], taken: set[int]) -> Iterator[Sum]:
+def _unlabelled(cells: list[Cell], sums: list[LabelledSum], taken: set[int]) -> Iterator[LabelledSum]:
     """Reductions, and whatever stands between a subtotal and its total."""
     summary: set[int] = set()
     for start in [each.index for each in sums if each.kind is SumKind.SUBTOTAL] or _first_charge(cells, sums):
@@ -277,9 +277,9 @@ def _unlabelled(cells: list[Cell], sums: list[Sum], taken: set[int]) -> Iterator
             label = next((each.text for each in above if each.text.has(*_CHARGES) and each.part is not Part.END), None)
             is_new = label and not taken.intersection(range(index - 2, index))
             kind = _kind(label, money) if label and is_new else SumKind.DISCOUNT if money.negative else SumKind.OTHER
-            yield Sum(kind, money, index)
+            yield LabelledSum(kind, money, index)
         elif index not in taken and index + 1 in taken and _is_a_labelled_sum(cells, index):
             summary.update(range(index - (not cell.marks.words), index + 1))
-            yield Sum(SumKind.OTHER, cell.sums[-1], index)
+            yield LabelledSum(SumKind.OTHER, cell.sums[-1], index)
     for index in summary:
         cells[index].part = Part.END

@@ -6,7 +6,7 @@ from decimal import Decimal
 from mailbot.domain.notice import Charges
 from mailbot.reading.language.money import WrittenMoney
 from mailbot.reading.purchase.arithmetic import Steps, steps_between
-from mailbot.reading.purchase.sums import TOTALS, Sum, SumKind
+from mailbot.reading.purchase.sums import TOTALS, LabelledSum, SumKind
 
 _NEAR = 6  # cells between two sums of one summary
 _CHARGED = (SumKind.POSTAGE, SumKind.POSTAGE_DISCOUNT, SumKind.TAX, SumKind.DISCOUNT)
@@ -20,7 +20,7 @@ class Total:
     is_only_paid: bool = False  # a payment, which may be for a part
 
 
-def propose_totals(sums: list[Sum], amounts: list[Decimal], marked_up: WrittenMoney | None) -> list[Total]:
+def propose_totals(sums: list[LabelledSum], amounts: list[Decimal], marked_up: WrittenMoney | None) -> list[Total]:
     """`amounts` are the items', if each has one."""
     rows = [each for each in sums if each.kind in TOTALS and not each.money.negative]
     currency = next((each.money.currency for each in sums if each.money.currency not in (None, "$")), None)
@@ -47,7 +47,7 @@ def propose_totals(sums: list[Sum], amounts: list[Decimal], marked_up: WrittenMo
     return [*totals, Total(marked_up, {"marked_up_total": 1})] if marked_up else totals
 
 
-def summary_above(row: Sum, sums: list[Sum]) -> list[Sum]:
+def summary_above(row: LabelledSum, sums: list[LabelledSum]) -> list[LabelledSum]:
     """The sums that stand close above one another, down to this one."""
     end = start = sums.index(row)
     while start and sums[start].index - sums[start - 1].index <= _NEAR:
@@ -55,7 +55,7 @@ def summary_above(row: Sum, sums: list[Sum]) -> list[Sum]:
     return sums[start:end]
 
 
-def _steps(row: Sum, above: list[Sum], amounts: list[Decimal]) -> Steps | None:
+def _steps(row: LabelledSum, above: list[LabelledSum], amounts: list[Decimal]) -> Steps | None:
     """From the items if they lead there, since a subtotal may be net of tax or of a discount."""
     bases = [(sum(amounts, Decimal()), 0)] if amounts else []
     bases += [(each.amount, place + 1) for place, each in enumerate(above) if each.kind in (SumKind.SUBTOTAL, *TOTALS)]
@@ -67,7 +67,7 @@ def _steps(row: Sum, above: list[Sum], amounts: list[Decimal]) -> Steps | None:
     return None
 
 
-def _leads_on(row: Sum, sums: list[Sum]) -> bool:
+def _leads_on(row: LabelledSum, sums: list[LabelledSum]) -> bool:
     """Whether it is a subtotal in all but name: charges follow it, and then a total that includes them."""
     place = sums.index(row)
     for later in sums[place + 1 : place + 8]:
@@ -78,7 +78,7 @@ def _leads_on(row: Sum, sums: list[Sum]) -> bool:
     return False
 
 
-def _gift_cards(row: Sum, above: list[Sum], steps: Steps | None, sums: list[Sum]) -> Decimal:
+def _gift_cards(row: LabelledSum, above: list[LabelledSum], steps: Steps | None, sums: list[LabelledSum]) -> Decimal:
     """What they took off the printed total."""
     if steps is not None and (row.amount or steps):
         is_a_payment = (SumKind.GIFT_CARD, SumKind.PAYMENT)
@@ -89,7 +89,7 @@ def _gift_cards(row: Sum, above: list[Sum], steps: Steps | None, sums: list[Sum]
     return sum((each.amount for each in gifts if each.money.negative or not row.amount), Decimal())
 
 
-def _charges(above: list[Sum], steps: Steps | None) -> Charges:
+def _charges(above: list[LabelledSum], steps: Steps | None) -> Charges:
     """Only postage is believed without arithmetic: tax may be included, and a discount already taken off."""
     postage = next((each for each in reversed(above) if each.kind is SumKind.POSTAGE), None)
     if steps is None:

@@ -49,7 +49,7 @@ def is_of_a_replacement(document: Document) -> bool:
 
 
 def _confirms_a_drop_off(sentence: Passage) -> bool:
-    if not asserts(sentence, Cue.DROPPED_OFF) or sentence.has(Cue.SEND_IT, Cue.KEEP_THE_PROOF):
+    if not asserts(sentence, Cue.DROPPED_OFF) or sentence.has(Cue.SEND_IT, Cue.KEEP_THE_PROOF, Cue.REQUEST):
         return False
     # "Within 3 days of your return being scanned" is a shop's rule.
     return bool(sentence.find(Cue.DROPPED_OFF, unless=(Cue.SINCE_THE_RETURN,))) or not find_durations(sentence)

@@ -62,6 +62,7 @@ def test_a_favour_to_one_buyer_is_not_general():
         ("Returns are extended until 31 January. This applies to orders placed from 1 November to 24 December.", 1),
         ("Anything you buy between now and 24 December can be returned until 31 January.", 10),
         ("Bestellungen vom 1. November bis 24. Dezember können bis zum 31. Januar zurückgegeben werden.", 1),
+        ("Purchases made Nov 1 - Dec 24 may be returned through Jan 31.", 1),
         ("Furniture bought from 1 November to 24 December can be returned until 31 January.", None),
         ("Your order from 3 November can be returned until 31 January.", None),
     ],

@@ -65,12 +65,13 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     year = r"(?:19|20)\d\d(?![\d:])"
     # Short forms that are also words, such as "out" and "set", count only before a year.
     month = rf"(?:{month}|{any_of(numbered('months_before_a_year'))}(?=\.? {filler}{year}))"
+    another_month = rf"(?! may [a-z])\.? ?{filler}{month}\b"  # but not the verb of "by Dec 24 may be returned"
     forms = (
         r"(?:(?P<y7>(?:19|20)\d\d) ?年 ?)?(?P<m7>\d\d?) ?月 ?(?P<d7>\d\d?) ?日(?: ?\([^()]{1,3}\))?",
         r"(?P<y1>(?:19|20)\d\d)[-/.](?P<m1>\d\d?)[-/.](?P<d1>\d\d?)(?![\d-])",
         r"(?P<d2>\d\d?)(?P<mark>[-/.]) ?(?P<m2>\d\d?)(?P=mark) ?(?P<y2>(?:19|20)?\d\d)(?![\d-]|[./]\d)",
         rf"(?P<d3>\d\d?){ordinal}[.°]?[ /-]?{filler}(?P<m3>{month})(?![a-z])(?:\.?,?[ /-]?{filler}(?P<y3>{year}))?",
-        rf"(?P<m4>{month})\.?[ -]?(?P<d4>\d\d?){ordinal}(?![\w:]|\.? ?{filler}{month}\b)(?:,?[ -]?(?P<y4>{year}))?",
+        rf"(?P<m4>{month})\.?[ -]?(?P<d4>\d\d?){ordinal}(?![\w:]|{another_month})(?:,?[ -]?(?P<y4>{year}))?",
         r"(?P<d5>\d\d?)(?:/(?P<m5>\d\d?)(?![\w/])|\.(?P<m6>\d\d?)\.(?!\d))",
     )
     return (

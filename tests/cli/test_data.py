@@ -16,6 +16,8 @@ from tests.mails import noon
 from tests.orders.readings import day, ordered, window
 from tests.store.keep_release import RELEASES
 
+pytestmark = pytest.mark.slow
+
 TODAY = day(10)
 
 
@@ -109,7 +111,6 @@ def test_a_backup_with_any_byte_changed_added_or_lost_is_refused(account, mailbo
             pass
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"),
     [

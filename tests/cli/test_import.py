@@ -8,6 +8,8 @@ import pytest
 from mailbot.mailfiles.formats import mails_in
 from tests.mails import POLICY, confirmation, delivery, mail
 
+pytestmark = pytest.mark.slow
+
 CONFIRMED, DELIVERED = confirmation(on="2026-03-02"), delivery(on="2026-03-05")
 SEPARATOR = b"From 1790000000000000001@xxx Mon Mar 02 17:00:00 +0000 2026\n"
 
@@ -72,7 +74,6 @@ def test_a_body_line_that_starts_with_from_splits_no_mail(tmp_path, mailbot, esc
     assert [card["return_window_days"] for card in orders(mailbot)] == [30]
 
 
-@pytest.mark.slow
 def test_a_large_mbox_is_read_in_bounded_memory(tmp_path):
     newsletter = mail("News", ("word " * 14 + "\n") * 700, on="2026-03-02")
     file = save(tmp_path, {"big.mbox": mbox(*[newsletter] * 200)}) / "big.mbox"

@@ -11,6 +11,8 @@ from mailbot.commands.quoting import typed_text
 from mailbot.commands.verbs import SPELLINGS
 from tests.household import FROM_DELIVERY, owner_mail
 
+pytestmark = pytest.mark.slow
+
 fuzz = settings(
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", "100")),
     suppress_health_check=[HealthCheck.function_scoped_fixture],
@@ -51,7 +53,6 @@ class RollBackError(Exception):
     pass
 
 
-@pytest.mark.slow
 @fuzz
 @given(text=texts)
 def test_any_text_gets_an_answer_and_only_done_lines_change_anything(house, text):
@@ -82,7 +83,6 @@ def test_quoted_text_is_never_a_command(text, is_html):
     assert [line.verb for line in parse(typed) if isinstance(line, Command)] == ["list"]
 
 
-@pytest.mark.slow
 @fuzz
 @given(noise=st.binary(max_size=40), place=st.integers(0, 400))
 def test_a_damaged_reply_gets_at_most_one_answer(house, noise, place):

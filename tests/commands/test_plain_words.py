@@ -3,6 +3,8 @@
 import pytest
 
 from mailbot.domain.item import LineItem
+from mailbot.domain.policy import LastDay
+from mailbot.domain.reading import MailType
 from tests.household import day, owner_mail, quoted, text_of
 
 ORDERS = {
@@ -17,9 +19,13 @@ ORDERS = {
 
 @pytest.fixture
 def shopper(house):
-    for shop, rows in ORDERS.items():
+    mail = []
+    for number, (shop, rows) in enumerate(ORDERS.items(), start=7001):
         items = [LineItem(name=name, variant=size, quantity=count, amount=price) for name, size, count, price in rows]
-        house.buy(shop=shop, items=items, price=sum(item.amount for item in items))
+        details = {"items": items, "amount": sum(item.amount for item in items), "currency": "USD"}
+        details["last_days"] = [LastDay(day=day(20), quote="Return by April 9.")]
+        mail.append(house.reading(MailType.CONFIRMATION, str(number), on=-10, shop=shop, **details))
+    house.record(*mail)
     return house
 
 

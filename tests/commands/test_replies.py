@@ -11,6 +11,8 @@ from mailbot.domain.card import Status
 from tests.household import FROM_DELIVERY, day, html_of, owner_mail, quoted, text_of
 from tests.mails import OWNER, confirmation
 
+pytestmark = pytest.mark.slow
+
 UNTHREADED = {"In-Reply-To": None, "References": None}
 
 

@@ -13,6 +13,8 @@ from mailbot.store.llm import LlmRecords
 from tests.llm.conftest import HANG, fails, says, writes
 from tests.mails import confirmation, delivery, mail
 
+pytestmark = pytest.mark.slow
+
 TODAY = date(2026, 3, 10)
 ODD_WORDING = "Regarding returns, 2 April 2026 is when we stop being nice about it."
 GOOD = says(quote=ODD_WORDING, return_by_date="2026-04-02")

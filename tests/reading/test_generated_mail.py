@@ -6,6 +6,8 @@ from benchmarks import generated
 from tests.shop_mail.generator import TYPES, sample
 from tests.shop_mail.shops import FEATURES
 
+pytestmark = pytest.mark.slow
+
 PLAIN = {name: next(iter(values)) for name, values in FEATURES.items()} | {"language": "en", "kilobytes": "30"}
 FLOORS = {"found": 0.99, "fields": 0.97, "not wrong": 0.99, "charges": 0.9, "items": 0.95, "no false item": 0.93}
 
@@ -30,7 +32,6 @@ def test_no_one_feature_spoils_a_confirmation(feature):
     assert {value: misses(mail) for value, mail in mails.items()} == {value: [] for value in mails}
 
 
-@pytest.mark.slow
 def test_mixed_features_are_read_nearly_always():
     tally, _, _ = generated.measure(range(120))
     assert {name: tally.share(name) for name, floor in FLOORS.items() if tally.share(name) < floor} == {}

@@ -14,6 +14,8 @@ from mailbot.reading.reader import examine
 from tests import mails
 from tests.reading.helpers import RECEIPT, SENT, ZONE, read
 
+pytestmark = pytest.mark.slow
+
 HEAD = b"From: orders@aldergoods.example\nSubject: Order #48213 confirmed\n"
 HTML = HEAD + b"Content-Type: text/html\n\n"
 FORWARD = "---------- Forwarded message ---------\nFrom: a@aldergoods.example\nSubject: Fwd: Order\n\n"

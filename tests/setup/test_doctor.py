@@ -5,7 +5,11 @@ import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from tests import mails
+
+pytestmark = pytest.mark.slow
 
 
 def verdicts(done):

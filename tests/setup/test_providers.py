@@ -4,6 +4,8 @@ import pytest
 
 from mailbot.setup.login import login_settings
 
+pytestmark = pytest.mark.slow
+
 GMAIL = ("imap.gmail.com", "smtp.gmail.com")
 YAHOO = ("imap.mail.yahoo.com", "smtp.mail.yahoo.com")
 FASTMAIL = ("imap.fastmail.com", "smtp.fastmail.com")

@@ -120,7 +120,8 @@ def test_where_idle_is_refused_the_worker_polls(sandbox, running):
 
 
 @pytest.mark.parametrize(
-    ("error", "first", "ceiling"), [(MailError(), 1, 120), (BusyError(), 4, 900), (LoginRefusedError(), 60, 1800)]
+    ("error", "first", "ceiling"),
+    [(MailError(), 1, 120), (BusyError("Busy."), 4, 900), (LoginRefusedError(), 60, 1800)],
 )
 def test_pauses_grow_up_to_a_ceiling(error, first, ceiling):
     backoff = Backoff()

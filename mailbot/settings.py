@@ -85,6 +85,12 @@ class Settings(BaseSettings):
     llm_timeout: float = Field(180, gt=0, le=3600)  # seconds; the first call waits for the model to load
     llm_daily_calls: int | None = Field(None, ge=0)
 
+    uber_client_id: str | None = None
+    uber_client_secret: SecretStr | None = None
+    uber_customer_id: str | None = None
+    uber_api_url: str = "https://api.uber.com"
+    uber_token_url: str = "https://auth.uber.com/oauth/v2/token"
+
     secret_key: SecretStr | None = None
     database_url: SecretStr | None = Field(None, validation_alias=AliasChoices("MAILBOT_DATABASE_URL", "DATABASE_URL"))
 
@@ -164,6 +170,10 @@ class Settings(BaseSettings):
     def trusted_authserv_id(self) -> str:
         by_host = (name for host, name in _AUTHSERV_IDS.items() if self.imap_host.lower().endswith(host))
         return self.authserv_id or next(by_host, "mx.google.com")
+
+    @property
+    def has_courier(self) -> bool:
+        return bool(self.uber_client_id and self.uber_client_secret and self.uber_customer_id)
 
     @property
     def has_credentials(self) -> bool:

@@ -19,11 +19,11 @@ from tests.in_process import run_in_process
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.servers.fixtures"]
+pytest_plugins = ["tests.servers.fixtures", "tests.courier.stand_in"]
 
 NOWHERE = "http://127.0.0.1:9"
 SLOW_FIXTURES = {
-    *("sandbox", "outlook", "dovecot", "server", "postgres_url"),
+    *("sandbox", "outlook", "dovecot", "server", "postgres_url", "uber"),
     *("browser", "port", "mailbot_process", "start_process"),
 }
 
@@ -57,6 +57,8 @@ def home(tmp_path, monkeypatch):
         "MICROSOFT_AUTHORITY": "https://127.0.0.1:9/common",
         "OAUTH_TOKEN_URL": f"{NOWHERE}/token",
         "GEMINI_BASE_URL": NOWHERE,
+        "UBER_API_URL": NOWHERE,
+        "UBER_TOKEN_URL": f"{NOWHERE}/token",
         "PORT": 0,
     }
     for name, value in safe.items():

@@ -13,6 +13,7 @@ from mailbot.domain.notice import Notice
 from mailbot.domain.policy import Anchor, LastDay, Window
 from mailbot.domain.reading import Facts, MailType, Outcome, Reading
 from mailbot.store.outbox import Outbox
+from mailbot.views.outgoing import content_of
 from tests.mails import OWNER, POLICY, noon
 from tests.servers.base import parse
 
@@ -132,7 +133,7 @@ class Household:
         waiting = self.outbox.waiting()
         for mail in waiting:
             self.outbox.mark_sent(mail.id, mail.queued_at)
-        return [parse(mail.content) for mail in waiting]
+        return [parse(content_of(self.account, mail)) for mail in waiting]
 
     def hand_in(self, raw, *, in_sent=True, offset=0):
         return handle_own_mail(self.account, raw, in_sent=in_sent, now=self.at(offset, "09:00"))

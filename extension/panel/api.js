@@ -1,6 +1,7 @@
 // Requests to the worker.
 
 const PATIENCE_MS = 15_000;
+const COMMAND_PATIENCE_MS = 60_000; // one for a courier waits for Uber
 const UNAUTHORIZED = 401;
 const NOT_FOUND = 404;
 
@@ -24,7 +25,7 @@ async function request({ address, token }, path, body) {
       headers: { Authorization: `Bearer ${token}`, ...(body && { "Content-Type": "application/json" }) },
       body: body && JSON.stringify(body),
       redirect: "error",
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(path === "commands" ? COMMAND_PATIENCE_MS : PATIENCE_MS),
     });
     answer = await response.json();
   } catch {

@@ -14,6 +14,7 @@ type Result = {
   orders?: { order_key: string }[];
 };
 type Shop = { name: string; handle: string };
+type Place = { name: string; address: string; forget: string };
 type Field = HTMLInputElement | HTMLTextAreaElement;
 type Child = Node | string | null | undefined | false;
 
@@ -38,6 +39,7 @@ type Row = {
   pill: string | null;
   tone: string;
   remarks: string[];
+  courier: string | null;
   is_open: boolean;
   buttons: Reply[];
   words: string;
@@ -55,6 +57,7 @@ type Lists = {
   rows: Row[];
   search: { letters: Record<string, string>; labels: string[] };
   rules: { shop: string; window: string; forget: string }[];
+  places: Place[] | null;
   decisions: number;
 };
 
@@ -76,6 +79,7 @@ type Detail = {
   items: { text: string; price: string | null; state: string | null; is_open: boolean; buttons: Reply[] }[];
   question: string | null;
   instructions: { lines: string[]; links: Link[] } | null;
+  courier: { message: string; lines: string[]; links: Link[]; buttons: Reply[]; needs_places: boolean } | null;
   refund: { headline: string | null; sentences: string[]; buttons: Reply[]; sum_label: string | null } | null;
   changes: { id: string; label: string }[];
   check_in: string | null;

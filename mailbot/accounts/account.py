@@ -11,12 +11,15 @@ from sqlalchemy import Connection
 
 from mailbot.domain.card import Card
 from mailbot.domain.decision import ShopRules
+from mailbot.domain.pickup import Job, shown_job
 from mailbot.domain.shop import Shop
 from mailbot.ingest.writer import Ingest
 from mailbot.orders.cards import Rules, cards_of
 from mailbot.orders.codes import CodedOrder
 from mailbot.orders.deadlines.catalog import USER_CATALOG_FILE, load_catalog
 from mailbot.settings import Settings
+from mailbot.store.courier_jobs import CourierJobs
+from mailbot.store.courier_secrets import CourierSecrets
 from mailbot.store.database import Database
 from mailbot.store.decisions import Decisions
 from mailbot.store.flags import Flags
@@ -37,6 +40,12 @@ def rules_from(settings: Settings) -> Rules:
     if not settings.use_catalog:
         return Rules(default_days=settings.default_window_days)
     return Rules(load_catalog(settings.home / USER_CATALOG_FILE), settings.default_window_days, settings.home_country)
+
+
+def _with_pickup(card: Card, jobs: list[Job]) -> Card:
+    now, refs = datetime.now(UTC), card.all_refs
+    job = shown_job([job for job in jobs if not refs.isdisjoint(job.refs)], now)
+    return card.model_copy(update={"pickup": job.pickup(now)}) if job else card
 
 
 @dataclass(eq=False)
@@ -61,6 +70,8 @@ class Account:
         self.shop_searches = ShopSearches(self.database, self.mailbox_id)
         self.revision = Revision(self.database, self.id)
         self.ingest = Ingest(self.database, self.id, self.settings)
+        self.courier_jobs = CourierJobs(self.database, self.id)
+        self.courier_secrets = CourierSecrets(self.database, self.id, self.settings)
         self.health = WorkerHealth(self.database, self.mailbox_id)
         self.locations = Locations(self.database, self.mailbox_id)
 
@@ -146,7 +157,9 @@ class Account:
             domains = {domain for coded in orders if (domain := coded.order.merchant_domain)}
             refs = {ref for coded in orders for ref in (*coded.order.refs, *coded.order.borrowed_refs)}
             decisions = self.decisions.bearing_on(refs)
-            return cards_of(orders, decisions, self.rules, today, self.shop_mails.of_shops(domains))
+            cards = cards_of(orders, decisions, self.rules, today, self.shop_mails.of_shops(domains))
+            jobs = self.courier_jobs.about(refs) if self.settings.has_courier else []
+        return [_with_pickup(card, jobs) for card in cards] if jobs else cards
 
     def each_card(self, today: date, keys: Iterable[str] | None = None) -> Iterator[Card]:
         """In no order, and with only a few in memory at once. Use it up: it holds a transaction open."""

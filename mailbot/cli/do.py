@@ -1,13 +1,11 @@
 """`do`: reply commands from the shell."""
 
-from typing import TYPE_CHECKING, Annotated
+from datetime import UTC, datetime
+from typing import Annotated
 
 import typer
 
 from mailbot.cli.common import AccountOption, TodayOption, open_account
-
-if TYPE_CHECKING:
-    pass
 
 commands = typer.Typer()
 
@@ -20,8 +18,11 @@ def do(
 ) -> None:
     """Carry out reply commands, one on each line."""
     from mailbot.commands.run import run_commands
+    from mailbot.courier.jobs import advance_jobs
 
     chosen = open_account(account)
+    if chosen.settings.has_courier and not chosen.health.activity().is_beating(now := datetime.now(UTC)):
+        advance_jobs(chosen, now, at_once=True)  # no worker follows the bookings
     answer = run_commands(chosen, " ".join(words), today or chosen.today())
     typer.echo(answer.text, nl=False)
     if not answer.ok:

@@ -13,6 +13,7 @@ def cards_csv(cards: list[Card]) -> str:
     writer.writeheader()
     for card in cards:
         values = card.public() | {"items": "; ".join(map(_item, card.items))}
+        values["pickup"] = card.pickup and [part for part in card.pickup.model_dump(mode="json").values() if part]
         writer.writerow({name: _cell(value) for name, value in values.items()})
     return text.getvalue()
 

@@ -29,6 +29,7 @@ class Result:
     links: tuple[Link, ...] = ()
     choices: tuple[Button, ...] = ()  # the commands that a doubtful line may have meant
     line: str = ""
+    job: str | None = None  # the code of a courier's job, whose outcome the result has yet to tell
 
 
 @dataclass(frozen=True)

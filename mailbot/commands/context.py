@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
 
 from mailbot.accounts.account import Account
 from mailbot.commands.matching import find_card, find_cards, fitting, named_exactly, telling_words
@@ -33,6 +33,7 @@ class CommandContext:
     account: Account
     today: date
     dates: Dates
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
     about: Card | None = None  # the one order of the mail that is being answered
     _cards: list[Card] | None = None  # until the next decision
 

@@ -5,9 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from mailbot.commands.place_lines import with_whole_places
 from mailbot.commands.plain.clauses import clauses_of
 from mailbot.commands.plain.phrases import idle_words, phrase, table
-from mailbot.commands.verbs import ONLY_ANSWERING, SPELLINGS, USAGE, WITH_FREE_TEXT, WITHOUT_ARGUMENT, Verb
+from mailbot.commands.verbs import (
+    COURIER_VERBS,
+    ONLY_ANSWERING,
+    SPELLINGS,
+    USAGE,
+    WITH_FREE_TEXT,
+    WITHOUT_ARGUMENT,
+    Verb,
+)
 from mailbot.errors import MailbotError
 from mailbot.views.links import BOT_NAME
 from mailbot.wording import one_line
@@ -54,6 +63,12 @@ _SIGN_OFF = re.compile(rf"(?:{_THANKS}|{_CLOSING})(?:[,.!] ?\w+)?", re.IGNORECAS
 _SMALL_TALK = re.compile(rf"(?:(?:{_GREETING}|{_THANKS}|there|return watch)\W*)+|\W*", re.IGNORECASE)
 _DOUBT = re.compile(r"\b(?:not|no|never|yet|dont|havent|didnt|maybe|if|unless)\b|n['’]t\b", re.IGNORECASE)
 _QUESTION = re.compile(r"[?¿？]")
+# These verbs also open sentences and signatures: "Confirm that I keep it", "Place Vendôme".
+_AFTER_VERB = {
+    Verb.CONFIRM: re.compile(r"(?i)\S*|(?:code:? )?\S*\d.*"),
+    Verb.PLACE: re.compile(r"(?i)|[^,]*[:：].*|.* (?:forget|remove|delete)|.*\d.*,.*,.*"),
+}
+_SUGGESTED = [spelling for spelling, verb in SPELLINGS.items() if verb not in COURIER_VERBS]
 
 
 class TooMuchTextError(MailbotError):
@@ -114,7 +129,7 @@ def _typed_commands(text: str) -> list[Command | Unclear]:
         raise TooMuchTextError(f"That is over {MAX_CHARACTERS:,} characters, so nothing changed. Send a shorter text.")
     parsed: list[Command | Unclear] = []
     is_signed_off = False
-    for line in _lines(text):
+    for line in with_whole_places(list(_lines(text)), _command):
         if len(line) > MAX_LINE:
             parsed.append(Unclear(line, f"This line is over {MAX_LINE:,} characters. Write a shorter one."))
         elif _SIGN_OFF.fullmatch(_bare(line)) and not _COMMAND.search(line):
@@ -198,6 +213,8 @@ def _command(line: str) -> Command | None:
     rest = _bare(_COURTESY_AT_END.sub("", _bare(f"x {match['rest']}")))[2:]
     if verb in WITHOUT_ARGUMENT and not re.fullmatch(r"(?i)(?:(?:the|my) )?(?:digests?|orders|all|me)?", rest):
         return None
+    if verb in _AFTER_VERB and not _AFTER_VERB[verb].fullmatch(rest):
+        return None
     return Command(line, verb, f"{rest} partly" if match["partly"] else rest)
 
 
@@ -217,7 +234,7 @@ def _nearest(line: str) -> str | None:
     if " ".join(words).casefold() in ("stop", "unsubscribe"):
         return Verb.PAUSE.value
     for place, word in enumerate(words):
-        if close := get_close_matches(word.casefold(), SPELLINGS, n=1, cutoff=0.72 if place == 0 else 0.82):
+        if close := get_close_matches(word.casefold(), _SUGGESTED, n=1, cutoff=0.72 if place == 0 else 0.82):
             verb = SPELLINGS[close[0]]
             rest = "" if verb in WITHOUT_ARGUMENT else " ".join(words[place + 1 :] or words[:place])
             return f"{verb} {rest}" if rest else USAGE[verb].form.partition(" [")[0]

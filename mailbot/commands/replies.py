@@ -10,19 +10,17 @@ from enum import Enum, auto
 from fast_mail_parser import ParseError, PyMail, parse_email
 
 from mailbot.accounts.account import Account
-from mailbot.commands.answer import Answer, Display
+from mailbot.commands.courier_answers import hold
+from mailbot.commands.courier_commands import open_offer
 from mailbot.commands.parsing import only_greets
 from mailbot.commands.quoting import typed_text
-from mailbot.commands.rendering import answer_bodies
-from mailbot.commands.run import run_commands
-from mailbot.digest.contents import warning_topic
+from mailbot.commands.rendering import answer_draft
+from mailbot.commands.run import carry_out
 from mailbot.store.announcements import Announcements
 from mailbot.store.outbox import ID_HEADER, OutgoingKind
 from mailbot.store.replies import Replies, ReplyOutcome
-from mailbot.views.calendar import calendar_of, firm_day
-from mailbot.views.card import days_to_close
 from mailbot.views.links import BOT_NAME, GMAIL_DOMAINS
-from mailbot.views.outgoing import Draft, only_order, queue
+from mailbot.views.outgoing import queue
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +40,8 @@ _ROBOT_SUBJECT = re.compile(
     r"|abwesen|réponse automatique|respuesta automática|risposta automatica",
     re.IGNORECASE,
 )
+# To a courier's quote this books nothing, and silence would leave the owner waiting at the door.
+_AGREES = re.compile(r"\b(?:yes|yep|ok|okay|please|pls|great|perfect|good)\b|👍", re.IGNORECASE)
 _MESSAGE_ID = re.compile(r"<(?![^>]*=\?)[!-;=?-~]{1,500}>")
 
 
@@ -94,22 +94,21 @@ def handle_own_mail(account: Account, raw: bytes, *, in_sent: bool, now: datetim
 
 def _obey(account: Account, mail: PyMail, text: str, reply_id: str, now: datetime) -> None:
     replies = Replies(account.database, account.id)
-    if only_greets(text):
+    today, about = account.today(now), _order_answered(account, mail)
+    if only_greets(text) and not (_AGREES.search(text) and open_offer(account, about, now)):
         replies.record(reply_id, ReplyOutcome.THANKS, now)
         return
-    written_on, about = account.today(_written_at(mail, now)), _order_answered(account, mail)
-    answer = run_commands(account, text, account.today(now), written_on=written_on, about=about)
-    done = sum(result.done for result in answer.results)
-    log.info("reply %s: carried out %d of %d lines", reply_id, done, len(answer.results))
+    results = carry_out(account, text, today, now, written_on=account.today(_written_at(mail, now)), about=about)
+    done = sum(result.done for result in results)
+    log.info("reply %s: carried out %d of %d lines", reply_id, done, len(results))
     replies.record(reply_id, ReplyOutcome.OBEYED if done else ReplyOutcome.FRUITLESS, now)
     fruitless = 0 if done else replies.fruitless_in_a_row(now - _FRUITLESS_PERIOD)
-    if fruitless <= MOST_FRUITLESS:
-        queue(
-            account,
-            _answer_draft(account, mail, answer, now, is_last=fruitless == MOST_FRUITLESS),
-            OutgoingKind.ANSWER,
-            now,
-        )
+    subject, thread = _answer_subject(mail), _answer_thread(mail)
+    if any(result.job for result in results):
+        hold(account, reply_id, results, subject, thread, now)
+    elif fruitless <= MOST_FRUITLESS:
+        draft = answer_draft(account, results, subject, thread, today, is_last=fruitless == MOST_FRUITLESS)
+        queue(account, draft, OutgoingKind.ANSWER, now)
 
 
 def _order_answered(account: Account, mail: PyMail) -> str | None:
@@ -136,20 +135,15 @@ def _written_at(mail: PyMail, now: datetime) -> datetime:
     return now
 
 
-def _answer_draft(account: Account, mail: PyMail, answer: Answer, now: datetime, *, is_last: bool) -> Draft:
-    today, subject = account.today(now), mail.subject.strip() or BOT_NAME
-    cards = [card for result in answer.results for card in result.cards]
-    in_full = {card.order_key: card for r in answer.results if r.display is Display.FULL for card in r.cards}.values()
+def _answer_subject(mail: PyMail) -> str:
+    subject = mail.subject.strip() or BOT_NAME
+    return subject if subject.lower().startswith("re:") else f"Re: {subject}"
+
+
+def _answer_thread(mail: PyMail) -> tuple[str, ...]:
     own_id = _MESSAGE_ID.findall(_header(mail, "Message-ID"))[:1]
     earlier = _MESSAGE_ID.findall(_header(mail, "References") or _header(mail, "In-Reply-To"))
-    return Draft(
-        subject if subject.lower().startswith("re:") else f"Re: {subject}",
-        *answer_bodies(account, answer.results, today, is_last=is_last),
-        topics=tuple(warning_topic(card, today) for card in cards if days_to_close(card, today) == 0),
-        thread=(*earlier[:-_LONGEST_THREAD][:1], *earlier[-_LONGEST_THREAD:], *own_id),
-        about=only_order(cards),
-        calendar=calendar_of(in_full, account.revision.current()) if any(map(firm_day, in_full)) else None,
-    )
+    return (*earlier[:-_LONGEST_THREAD][:1], *earlier[-_LONGEST_THREAD:], *own_id)
 
 
 def _parsed(raw: bytes) -> PyMail | None:

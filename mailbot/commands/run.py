@@ -3,21 +3,32 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
+from datetime import UTC, date, datetime
 
 from mailbot.accounts.account import Account
-from mailbot.commands import asking, chasing, digest_commands, item_commands, order_commands, shop_commands
+from mailbot.commands import (
+    asking,
+    chasing,
+    courier_commands,
+    digest_commands,
+    item_commands,
+    order_commands,
+    shop_commands,
+)
 from mailbot.commands.add_command import add
 from mailbot.commands.answer import Answer, Display, Result
 from mailbot.commands.choosing import WhichItemError
 from mailbot.commands.context import CommandContext
+from mailbot.commands.courier_answers import completed
+from mailbot.commands.courier_commands import check_undo, open_offer
 from mailbot.commands.matching import NoCardError, SeveralCardsError
 from mailbot.commands.parsing import Command, TooMuchTextError, Unclear, parse
 from mailbot.commands.plain_meaning import meaning_of
 from mailbot.commands.policy_command import pasted_policy, policy
 from mailbot.commands.rendering import answer_text
 from mailbot.commands.typed_dates import Dates
-from mailbot.commands.verbs import Verb
+from mailbot.commands.verbs import COURIER_VERBS, Verb
+from mailbot.courier.jobs import advance_jobs
 from mailbot.domain.decision import Action, Decision
 from mailbot.errors import MailbotError
 from mailbot.store.database import StorageError
@@ -25,8 +36,10 @@ from mailbot.views.card import Button, by_urgency
 from mailbot.wording import count
 
 _NO_COMMAND = "I found no command. Write one on a line of its own, above any quoted text."
+_NOT_CONFIRMED = 'Only "confirm" and its code book a courier.'
+_NO_COURIER = "No courier is set up. That takes the MAILBOT_UBER_ settings, with Uber Direct credentials."
 _MOST_CHOICES = 8
-_ALSO_PLAIN = set(Verb) - {Verb.NOTE, Verb.ADD, Verb.MERGE, Verb.UNIGNORE, Verb.DIGEST}
+_ALSO_PLAIN = set(Verb) - {Verb.NOTE, Verb.ADD, Verb.MERGE, Verb.UNIGNORE, Verb.DIGEST, *COURIER_VERBS}
 _COMMAND_WORDS = {
     Action.RETURNING: "return",
     Action.RETURNED_PARTLY: "returned partly",
@@ -40,24 +53,34 @@ _COMMAND_WORDS = {
 }
 
 
-def run_commands(
-    account: Account, text: str, today: date, *, written_on: date | None = None, about: str | None = None
-) -> Answer:
+def run_commands(account: Account, text: str, today: date) -> Answer:
+    """Carries them out, and then makes any calls to the courier that the answer needs."""
+    now = datetime.now(UTC)
+    results = carry_out(account, text, today, now)
+    if any(result.job for result in results):
+        advance_jobs(account, now)
+        results = completed(account, results, today, now)
+    return Answer(tuple(results), answer_text(account, results, today))
+
+
+def carry_out(
+    account: Account, text: str, today: date, now: datetime, *, written_on: date | None = None, about: str | None = None
+) -> list[Result]:
     """A line is carried out whole or not at all. "Yesterday" and "friday" count from `written_on`.
 
     `about` is the key of the order that a line means if it names none.
     """
-    context = CommandContext(account, today, Dates(written_on or today))
+    context = CommandContext(account, today, Dates(written_on or today), now)
     try:
         lines = parse(text)
     except TooMuchTextError as error:
-        results = [Result(str(error), done=False)]
-    else:
-        with account.transaction():
-            context.about = next(iter(context.named(about)), None) if about else None
-            results = [replace(result, line=line.line) for line in lines for result in _results(context, line)]
-    results = results or [Result(_NO_COMMAND, done=False, suggestion=Verb.HELP.value)]
-    return Answer(tuple(results), answer_text(account, results, today))
+        return [Result(str(error), done=False)]
+    with account.transaction():
+        context.about = next(iter(context.named(about)), None) if about else None
+        results = [replace(result, line=line.line) for line in lines for result in _results(context, line)]
+    if not any(result.done or result.job for result in results) and (offer := open_offer(account, about, now)):
+        return [*results, Result(_NOT_CONFIRMED, done=False, job=offer.code)]
+    return results or [Result(_NO_COMMAND, done=False, suggestion=Verb.HELP.value)]
 
 
 def _results(context: CommandContext, line: Command | Unclear) -> list[Result]:
@@ -78,6 +101,8 @@ def _run(context: CommandContext, line: Command | Unclear) -> Result:
     """Every command checks all it was given before it stores anything."""
     if isinstance(line, Unclear):
         return Result(line.reason, done=False, suggestion=line.suggestion)
+    if line.verb in COURIER_VERBS and not context.account.settings.has_courier:
+        return Result(f"{_NO_COURIER} Nothing changed.", done=False)
     try:
         if line.page is not None:
             return pasted_policy(context, line.rest, line.page)
@@ -112,9 +137,13 @@ def _without_remark(context: CommandContext, command: Command) -> str:
 
 def _undo(context: CommandContext, text: str) -> Result:
     if re.fullmatch(r"(?i)(?:that|this|it|(?:the |my )?last(?: command)?)?", text):
+        check_undo(context, None)
         dropped = context.undo()
     else:
-        dropped = [decision for card in context.several(text) for decision in context.undo(card)]
+        cards = context.several(text)
+        for card in cards:
+            check_undo(context, card)
+        dropped = [decision for card in cards for decision in context.undo(card)]
     if not dropped:
         raise MailbotError("There is no command to take back.")
     what = ", ".join(dict.fromkeys(map(_described, dropped)))
@@ -161,6 +190,10 @@ _HANDLERS: dict[Verb, Callable[[CommandContext, str], Result]] = {
     Verb.ADD: add,
     Verb.IGNORE: shop_commands.ignore,
     Verb.UNIGNORE: shop_commands.unignore,
+    Verb.PLACE: courier_commands.place,
+    Verb.PICKUP: courier_commands.pickup,
+    Verb.CONFIRM: courier_commands.confirm,
+    Verb.CANCEL_PICKUP: courier_commands.cancel_pickup,
     Verb.UNDO: _undo,
     Verb.SHOW: _show,
     Verb.LIST: _list,

@@ -23,6 +23,10 @@ class Verb(StrEnum):
     UNIGNORE = "unignore"
     CHECK = "check"
     ASK = "ask"
+    PLACE = "place"
+    PICKUP = "pickup"
+    CONFIRM = "confirm"
+    CANCEL_PICKUP = "cancel pickup"
     SHOW = "show"
     LIST = "list"
     PAUSE = "pause"
@@ -42,9 +46,17 @@ SPELLINGS = {verb.value: verb for verb in Verb} | {
     **{f"{verb} a note {to}": Verb.NOTE for verb in ("add", "make") for to in ("to", "on", "for")},
     "why": Verb.SHOW,
     "unpause": Verb.RESUME,
+    "places": Verb.PLACE,
+    **dict.fromkeys(("pick up", "pick-up"), Verb.PICKUP),
+    **{
+        f"cancel {article}{noun}": Verb.CANCEL_PICKUP
+        for article in ("", "the ", "my ")
+        for noun in ("pickup", "pick up", "pick-up", "courier")
+    },
 }
+COURIER_VERBS = (Verb.PLACE, Verb.PICKUP, Verb.CONFIRM, Verb.CANCEL_PICKUP)
 ONLY_ANSWERING = (Verb.SHOW, Verb.LIST, Verb.HELP)
-WITH_FREE_TEXT = (Verb.NOTE, Verb.ADD)
+WITH_FREE_TEXT = (Verb.NOTE, Verb.ADD, Verb.PLACE)
 WITHOUT_ARGUMENT = (Verb.LIST, Verb.HELP, Verb.PAUSE, Verb.RESUME)
 
 
@@ -79,6 +91,13 @@ USAGE = {
     Verb.UNIGNORE: VerbUsage("unignore SHOP", "brings them back"),
     Verb.CHECK: VerbUsage("check ORDER", "reads its mail again for a return policy"),
     Verb.ASK: VerbUsage("ask ORDER", "drafts a question to the shop about the last day"),
+    Verb.PLACE: VerbUsage(
+        "place NAME: STREET, CITY, STATE ZIP, COUNTRY, PHONE",
+        "saves a place for the courier, who collects at home; places lists them; place NAME forget removes one",
+    ),
+    Verb.PICKUP: VerbUsage("pickup ORDER [to NAME]", "a courier's fee for the return; it books nothing"),
+    Verb.CONFIRM: VerbUsage("confirm CODE", "books the courier of that quote, which costs money"),
+    Verb.CANCEL_PICKUP: VerbUsage("cancel pickup ORDER", "calls the courier off"),
     Verb.SHOW: VerbUsage("show ORDER", "the whole card, with its evidence"),
     Verb.LIST: VerbUsage("list", "every open order"),
     Verb.PAUSE: VerbUsage("pause", "stops the digest"),

@@ -47,7 +47,8 @@ def _withdraw_outdated(account: Account, now: datetime) -> None:
         is_old = account.today(mail.queued_at) != account.today(now)
         is_overtaken = mail.kind is not OutgoingKind.REQUESTED and mail.revision != account.revision.current()
         is_overtaken |= mail.sender not in (None, account.address) and mail.kind is not OutgoingKind.REQUESTED
-        if mail.kind is not OutgoingKind.ANSWER and (is_old or (is_overtaken and not mail.attempted_at)):
+        is_kept = mail.kind in (OutgoingKind.ANSWER, OutgoingKind.COURIER)
+        if not is_kept and (is_old or (is_overtaken and not mail.attempted_at)):
             outbox.withdraw(mail.id)
 
 

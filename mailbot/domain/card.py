@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from mailbot.domain.item import LineItem
+from mailbot.domain.pickup import Pickup
 from mailbot.domain.policy import Anchor
 from mailbot.domain.reading import MailType
 from mailbot.domain.shop import Shop
@@ -100,6 +101,7 @@ class CardItem(LineItem):
     status: ItemStatus = ItemStatus.OPEN
     settled: int = Field(default=0, exclude=True)  # how many of the row are no longer open or returning
     sent_back: int = Field(default=0, exclude=True)  # how many of those went back for money
+    returning: int = Field(default=0, exclude=True)  # how many of the row are marked to go back
 
     @property
     def is_open(self) -> bool:
@@ -153,6 +155,7 @@ class PublicCard(Value):
     refund_received: Decimal | None
     refund_status: RefundStatus | None
     unverified: bool
+    pickup: Pickup | None = None
 
 
 class Card(PublicCard):

@@ -15,13 +15,14 @@ from typing import Any
 from sqlalchemy import Connection, MetaData, Table, delete, insert, inspect, select, text, update
 
 from mailbot.errors import MailbotError
+from mailbot.store.courier_jobs import CourierJobs, courier_jobs
 from mailbot.store.database import Database
 from mailbot.store.drafts import draft_of
 from mailbot.store.locations import locations
 from mailbot.store.tables import metadata
 
 # What has been sent, obeyed and spent stays true after a restore. Forgetting it would send and obey it again.
-_HISTORY = frozenset({"outbox", "digest_days", "announcements", "replies", "model_usage"})
+_HISTORY = frozenset({"outbox", "digest_days", "announcements", "replies", "held_answers", "model_usage"})
 _ROWS_PER_INSERT = 1000
 _CHECKSUM, _APPLICATION, _HEADER_BYTES = slice(60, 64), slice(68, 72), 100
 _MARK = b"RtnW"
@@ -108,7 +109,9 @@ def restore(database: Database, backup: Database) -> None:
         for saved in source.execute(select(accounts)).mappings().all():
             account_id, is_new = _restore_account(target, accounts, dict(saved))
             for table in tables:
-                if is_new or table.name not in _HISTORY:
+                if table.name == courier_jobs.name:
+                    CourierJobs(database, account_id).restore(CourierJobs(backup, saved["account_id"]).all())
+                elif is_new or table.name not in _HISTORY:
                     rows = source.execute(select(table).filter_by(account_id=saved["account_id"])).mappings()
                     _replace_rows(target, table, account_id, [dict(row, account_id=account_id) for row in rows])
             # Any of its mails may have been labelled since, and the worker has to look.

@@ -40,9 +40,13 @@ class Decisions:
     def preferences(self) -> Preferences:
         return preferences_from(self.bearing_on([]))
 
+    def last_number(self) -> int:
+        with self._database.reading() as connection:
+            return connection.scalar(self._last(decisions.c.number)) or 0
+
     def add(self, of_one_command: Sequence[Decision]) -> None:
         with self._database.transaction() as connection:
-            first = (connection.scalar(self._last(decisions.c.number)) or 0) + 1
+            first = self.last_number() + 1
             for number, decision in enumerate(of_one_command, first):
                 row, body = (
                     {"account_id": self._account_id, "number": number},

@@ -29,6 +29,7 @@ _ASKING = threading.Lock()  # two threads that try a file at once would take eac
 class Purpose(IntEnum):
     WORK = 1
     SEND = 2
+    COURIER = 3
     TOKENS = 4
 
 

@@ -33,6 +33,7 @@ class OutgoingKind(StrEnum):
     URGENT = "notice"  # what cannot wait for the next digest
     REQUESTED = "requested"  # by `digest --send`
     ANSWER = "answer"
+    COURIER = "courier"  # news of a booking
 
 
 @dataclass(frozen=True)

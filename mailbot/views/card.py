@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from mailbot.accounts.account import Account
 from mailbot.domain.card import Card, DeadlineSource, RefundStatus, Status
+from mailbot.domain.pickup import CANCELED, COLLECTED, DELIVERED, QUOTED, SENT_BACK, JobState
 from mailbot.domain.policy import Anchor
 from mailbot.views.links import card_mail_link, holder_of, https_host, mail_link
 from mailbot.wording import count, first_and_more, full_day, money
@@ -16,6 +17,14 @@ _CLOSED = {
     Status.REFUNDED: "Refunded",
     Status.CANCELLED: "Cancelled",
     Status.DISMISSED: "Kept",
+}
+_COURIER = {
+    QUOTED: "Courier quoted, not booked",
+    "pickup": "Courier on the way",
+    **dict.fromkeys(COLLECTED, "Collected by courier"),
+    DELIVERED: "Delivered by courier",
+    CANCELED: "Courier cancelled",
+    SENT_BACK: "Brought back by courier",
 }
 
 
@@ -92,7 +101,16 @@ class CardView:
         """What a one-line entry must not leave out."""
         card = self.card
         snooze = card.is_open and card.snoozed_until and f"Snoozed until {full_day(card.snoozed_until, self.today)}."
-        return [remark for remark in (self.early_warning, card.preorder and "Pre-order.", snooze) if remark]
+        courier = self.courier and f"{self.courier}."
+        return [remark for remark in (self.early_warning, card.preorder and "Pre-order.", snooze, courier) if remark]
+
+    @property
+    def courier(self) -> str | None:
+        if not (pickup := self.card.pickup):
+            return None
+        if pickup.state is JobState.BOOKING:
+            return "Courier being booked"
+        return _COURIER.get(pickup.status, "Courier booked")
 
     @property
     def tone(self) -> str:

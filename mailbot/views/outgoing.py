@@ -12,11 +12,13 @@ from mailbot.accounts.account import Account
 from mailbot.domain.card import Card
 from mailbot.store.announcements import ABOUT, Announcements
 from mailbot.store.outbox import ID_HEADER, Outbox, Outgoing, OutgoingKind
+from mailbot.store.secrets import seal, unseal
 from mailbot.views.links import BOT_NAME
 from mailbot.wording import one_line
 
 _LONGEST_DOMAIN = 36  # a longer Message-ID than 77 characters comes back mangled from some mail programs
 _LONGEST_SUBJECT = 200
+_SEALED = b"sealed "
 _WRITING = policy.SMTP.clone(cte_type="7bit")
 _SENDING = _WRITING.clone(max_line_length=998)  # keeps a long Message-ID of the owner's app whole
 
@@ -41,12 +43,21 @@ def queue(account: Account, draft: Draft, kind: OutgoingKind, now: datetime) -> 
     """Returns the mail's id in the outbox."""
     outgoing_id = secrets.token_hex(6)
     content = _message(account, draft, kind, outgoing_id, now).as_bytes(policy=_SENDING)
+    if account.settings.has_courier and kind in (OutgoingKind.ANSWER, OutgoingKind.COURIER):  # it may name a place
+        content = _SEALED + seal(content.decode(), account.settings).encode()
     with account.transaction():
         mail = Outgoing(outgoing_id, kind, content, account.revision.current(), now, sender=account.address)
         Outbox(account.database, account.id).add(mail)
         topics = [*draft.topics, *([ABOUT + draft.about] if draft.about else [])]
         Announcements(account.database, account.id).record(topics, outgoing_id, account.today(now))
     return outgoing_id
+
+
+def content_of(account: Account, mail: Outgoing) -> bytes:
+    """As it is to be sent. Raises `WrongKeyError` if it was queued under another key."""
+    if not mail.content.startswith(_SEALED):
+        return mail.content
+    return unseal(mail.content.removeprefix(_SEALED).decode(), account.settings).encode()
 
 
 def _message(account: Account, draft: Draft, kind: OutgoingKind, outgoing_id: str, now: datetime) -> EmailMessage:

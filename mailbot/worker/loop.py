@@ -15,6 +15,7 @@ from mailbot.mail.watch import Watch
 from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import SENDING
 from mailbot.worker.context import Progress, ScanContext, real_time, unreported
+from mailbot.worker.courier import follow_courier, pause_for_courier
 from mailbot.worker.llm_thread import LlmThread
 from mailbot.worker.memory import release_memory
 from mailbot.worker.reply_thread import ReplyThread
@@ -113,7 +114,7 @@ class Worker(threading.Thread):
                 if time.thread_time() - busy > _BIG_STEP_SECONDS:
                     release_memory()
                 self._llm_thread.start(self._login)
-                self._wait_for_news(watch, revision, pause)
+                self._wait_for_news(watch, revision, pause_for_courier(self.account, pause))
                 self._reading.reset()  # only now, lest a server that drops every IDLE be called again and again
                 pause = min(
                     pause * 2, LONGEST_PAUSE_SECONDS if watch.is_complete else LONGEST_PAUSE_WITHOUT_IDLE_SECONDS
@@ -138,6 +139,7 @@ class Worker(threading.Thread):
 
     def _write(self, *, after_scan: bool) -> None:
         """Sending fails and backs off apart from reading, so that neither stalls the other."""
+        follow_courier(self.account, real_time(), at_once=self._request is not None)
         if time.monotonic() < self._send_at:
             return
         try:

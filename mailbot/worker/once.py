@@ -13,6 +13,7 @@ from mailbot.store.health import READING
 from mailbot.store.locks import AccountLock
 from mailbot.store.outbox import SENDING
 from mailbot.worker.context import Clock, Progress, ScanContext, real_time, unreported
+from mailbot.worker.courier import follow_courier
 from mailbot.worker.llm_thread import LlmThread
 from mailbot.worker.retry import report
 from mailbot.worker.step import login_for, scan, write
@@ -46,7 +47,12 @@ def run_once(
 def _step(account: Account, login: Login, clock: Clock, progress: Progress, *, with_digest: bool) -> None:
     try:
         with open_mailbox(login) as mailbox:
-            scan(ScanContext(account, mailbox, clock, progress), mailbox.folders())
+            context = ScanContext(account, mailbox, clock, progress)
+            scan(context, mailbox.folders())
+            decided = account.decisions.last_number()
+            follow_courier(account, clock(), at_once=True)
+            if account.decisions.last_number() != decided:  # a delivery takes the label off
+                scan(context, mailbox.folders())
     except MailError as error:
         report(account, error, clock())
         with suppress(MailError):  # the digest may still get through, and tell of the fault

@@ -19,6 +19,7 @@ from mailbot.mail.login import Login
 from mailbot.mail.mailbox import Mailbox
 from mailbot.store.locations import Task
 from mailbot.worker.context import HEADERS, real_time
+from mailbot.worker.courier import follow_courier
 from mailbot.worker.retry import log_unexpected
 from mailbot.worker.sending import send_waiting
 
@@ -77,6 +78,7 @@ class ReplyThread:
         if sizes:
             for _, content in sorted(download(mailbox, sizes)[0].items()):
                 handle_own_mail(self._account, content, in_sent=True, now=real_time())
+            follow_courier(self._account, real_time())
             send_waiting(self._account, real_time(), self._login)
 
     def _is_an_older_one_waiting(self) -> bool:

@@ -10,6 +10,8 @@ from mailbot.mail.login import Login
 from mailbot.mail.smtp import SmtpConnection
 from mailbot.store.locks import AccountLock, Purpose
 from mailbot.store.outbox import Outbox, Outgoing
+from mailbot.store.secrets import WrongKeyError
+from mailbot.views.outgoing import content_of
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +36,10 @@ def send_waiting(account: Account, now: datetime, login: Login | None = None, *,
             if not outbox.mark_attempted(mail.id, now):
                 continue
             try:
-                sender.send(mail.content)
+                sender.send(content_of(account, mail))
+            except WrongKeyError:
+                outbox.withdraw(mail.id)
+                log.warning("account %d: a mail was queued under another key, and is dropped", account.id)
             except RefusedError as error:
                 outbox.mark_refused(mail.id)
                 refusal = error

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from mailbot.commands.rendering import answer_bodies
+from mailbot.commands.rendering import answer_draft
 from mailbot.commands.run import run_commands
 from tests.mails import confirmation, mail
 
@@ -27,7 +27,7 @@ def test_the_draft_goes_to_the_shop_and_holds_the_order_but_not_the_reply_key(ac
     assert "Hat &bcc=x scarf\r\nOrder date: 2 March 2026" in fields["body"]
     assert account.reply_token not in answer.results[0].draft
     assert answer.results[0].draft in answer.text
-    assert 'href="mailto:care@aldergoods.example?' in answer_bodies(account, answer.results, TODAY, is_last=False)[1]
+    assert 'href="mailto:care@aldergoods.example?' in answer_draft(account, answer.results, "", (), TODAY).html
 
 
 def test_with_no_support_address_the_user_is_told_to_fill_it_in(account, receive):

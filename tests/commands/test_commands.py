@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from mailbot.commands.parsing import MAX_CHARACTERS, MAX_COMMANDS
-from mailbot.commands.verbs import Verb
+from mailbot.commands.verbs import COURIER_VERBS, Verb
 from mailbot.domain.card import Status
 from mailbot.domain.policy import Anchor
 from mailbot.domain.reading import MailType
@@ -314,7 +314,7 @@ def test_show_list_and_help_only_answer(house, shoes):
     assert "delivered 15 Mar + 30 days = 14 Apr" in shown
     listed = house.do("List.").text
     assert listed.index(shoes) < listed.index(code)
-    assert all(f"→ {verb}" in house.do("help").text for verb in Verb)
+    assert all(f"→ {verb}" in house.do("help").text for verb in Verb if verb not in COURIER_VERBS)
     assert house.account.decisions.all() == []
 
 

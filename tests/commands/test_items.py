@@ -155,6 +155,6 @@ def test_csv_has_each_items_state_and_the_refund_last(house, code):
     house.do(f"returned {code} pants\nrefunded {code} $45")
     heading, row = cards_csv([house.card(code)]).splitlines()
     assert ",items,refund_expected,refund_received,refund_status," in heading
-    *_, items, expected, received, status, _ = row.split(",")
+    *_, items, expected, received, status, _, _ = row.split(",")
     assert items.endswith("Linen shirt (Blue / L); Wide pants (32) [refunded]")
     assert (Decimal(expected), Decimal(received), status) == (70, 45, "short")

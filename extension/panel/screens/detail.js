@@ -2,6 +2,7 @@
 
 import { element } from "../dom.js";
 import { actions, changesSection, noteForm } from "./actions.js";
+import { courierSection } from "./courier.js";
 import { backLink, heading, linkList, linked, section, standing } from "./parts.js";
 import { instructionsSection, itemsSection, refundSection } from "./returns.js";
 import { policyForm, windowForm } from "./teaching.js";
@@ -31,6 +32,7 @@ export function detailScreen(detail, back, run) {
     ),
     refundSection(detail, run),
     instructionsSection(detail),
+    courierSection(detail, run),
     itemsSection(detail, run),
     changesSection(detail, run),
     detail.asks_window && section("Find its deadline", windowForm(detail, run), policyForm(detail, run)),

@@ -48,6 +48,11 @@ export function linked({ label, url, host }) {
   return [element("a", { href: url, target: "_blank", rel: "noreferrer" }, label), " ", element("span", "muted", host)];
 }
 
+/** @param {string} title @param {string} text @param {HTMLElement} action */
+export function entry(title, text, action) {
+  return [element("div", {}, element("bdi", "title", title), element("p", "muted", text)), action];
+}
+
 /** @param {Link[]} links */
 export function linkList(links) {
   return links.length > 0 && element("ul", "links", ...links.map((link) => element("li", {}, ...linked(link))));
@@ -57,9 +62,10 @@ export function linkList(links) {
  * The countdown, the last day, and what must not be missed beside them.
  * @param {Row} row
  */
-export function standing({ pill, tone, when, remarks }) {
+export function standing({ pill, tone, when, remarks, courier }) {
   return [
     element("p", "when", pill && element("span", `pill ${tone}`, pill), " ", element("span", {}, when)),
+    courier && element("p", "when", element("span", "pill calm courier", courier)),
     ...remarks.map((remark) => element("p", "remark", remark)),
   ];
 }

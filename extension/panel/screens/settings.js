@@ -1,7 +1,8 @@
 // The windows that the user has taught, and which worker this is paired with.
 
 import { button, element } from "../dom.js";
-import { backLink, heading, section } from "./parts.js";
+import { placesSection } from "./courier.js";
+import { backLink, entry, heading, section } from "./parts.js";
 
 const NO_RULES = "None yet. Open an order that has no deadline to teach its shop's window.";
 
@@ -26,12 +27,8 @@ export function settingsScreen({ pairing, summary, lists }, back, run, unpair) {
     heading("Shop rules and pairing"),
     rules &&
       section("Your rules", rules.length ? element("ul", "rows", ...rules) : element("p", "box muted", NO_RULES)),
+    lists?.places && placesSection(lists.places, run),
     section("Paired with", element("div", "box line", ...paired)),
     element("p", "tally muted", "Unpairing signs every tab of this browser out, of every account."),
   ];
-}
-
-/** @param {string} title @param {string} text @param {HTMLElement} action */
-function entry(title, text, action) {
-  return [element("div", {}, element("bdi", "title", title), element("p", "muted", text)), action];
 }

@@ -12,6 +12,7 @@ from mailbot.views.card import Button, CardView, Link
 from mailbot.views.check_in import CheckInView
 from mailbot.views.sending import SendingView
 from mailbot.web.sidebar.changes import Change, changes_to
+from mailbot.web.sidebar.courier import CourierBox, courier_box
 from mailbot.web.sidebar.highlight import QuotePart, highlighted
 from mailbot.web.sidebar.items import ItemRow, item_rows, order_buttons
 from mailbot.web.sidebar.refunds import RefundBox, refund_box
@@ -62,6 +63,7 @@ class Detail:
     items: list[ItemRow]
     question: str | None  # which items a mail means
     instructions: Instructions | None
+    courier: CourierBox | None
     refund: RefundBox | None
     changes: list[Change]
     check_in: str | None
@@ -99,6 +101,7 @@ def detail_of(account: Account, card: Card, today: date) -> Detail:
         items=item_rows(card),
         question=SendingView(card, today).question if card.is_open else None,
         instructions=instructions,
+        courier=courier_box(account, card),
         refund=refund_box(card, today),
         changes=changes_to(account, card),
         check_in=check_in.sentence,

@@ -17,6 +17,7 @@ from mailbot.views.card import by_urgency
 from mailbot.views.check_in import UNKNOWN_WINDOW
 from mailbot.views.refund import RefundView
 from mailbot.web.search import SEARCH_RULES, SearchRules
+from mailbot.web.sidebar.courier import PlaceRow, place_rows
 from mailbot.web.sidebar.refunds import is_owed
 from mailbot.web.sidebar.rows import ListRow, check_in_row, credit_row, owed_row, row_of
 from mailbot.wording import count
@@ -56,6 +57,7 @@ class Lists:
     rows: list[ListRow]  # newest purchase first
     search: SearchRules
     rules: list[Rule]
+    places: list[PlaceRow] | None
     decisions: int  # when it changes, an Undo on offer would take back something else
 
 
@@ -69,6 +71,7 @@ def lists_of(account: Account, today: date) -> Lists:
         rows=list(rows.values()),
         search=SEARCH_RULES,
         rules=[_rule(decision) for decision in preferences_from(decisions).policies.values()],
+        places=place_rows(account),
         decisions=len(decisions),
     )
 

@@ -24,6 +24,7 @@ class ListRow:
     pill: str | None  # the time left, or what is wrong with the money
     tone: str
     remarks: list[str]
+    courier: str | None  # how its pickup stands
     is_open: bool
     buttons: list[Button]
     words: str  # what a search looks through
@@ -44,7 +45,8 @@ def row_of(card: Card, today: date) -> ListRow:
         when=view.when,
         pill=view.time_left,
         tone=view.tone,
-        remarks=list(filter(None, remarks)),
+        remarks=[remark for remark in remarks if remark and remark != f"{view.courier}."],
+        courier=view.courier,
         is_open=card.is_open,
         buttons=[Button("Chase", f"chase {card.code}")] if missing else [],
         words=card_words(card),

@@ -1,0 +1,1 @@
+"""Uber Direct: addresses, the calls, and the jobs that book a courier at most once."""

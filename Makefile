@@ -12,7 +12,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto
 
 test-fast: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto -m "not slow"
+	$(BIN)/pytest --numprocesses auto -m "not slow" $(addprefix tests/,reading orders ingest store accounts commands digest cli)
 
 check: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check

@@ -1,5 +1,6 @@
 """Every test gets a home of its own, and settings that cannot reach a real server."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -33,6 +34,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if not SLOW_FIXTURES.isdisjoint(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+    gc.freeze()  # else every collection walks all that the tests have imported
 
 
 @pytest.fixture(scope="session")

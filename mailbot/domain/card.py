@@ -100,6 +100,7 @@ class CardItem(LineItem):
     final_sale: bool = Field(default=False, exclude=True)
     status: ItemStatus = ItemStatus.OPEN
     settled: int = Field(default=0, exclude=True)  # how many of the row are no longer open or returning
+    is_exchanged: bool = Field(default=False, exclude=True)
     sent_back: int = Field(default=0, exclude=True)  # how many of those went back for money
     returning: int = Field(default=0, exclude=True)  # how many of the row are marked to go back
 

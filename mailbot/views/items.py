@@ -24,6 +24,8 @@ class ItemView:
     @property
     def state(self) -> str | None:
         item = self.item
+        if item.status is ItemStatus.RETURNED and item.is_exchanged:
+            return "exchanged"
         if item.status is not ItemStatus.OPEN:
             return "to send back" if item.status is ItemStatus.RETURNING else item.status.value
         if item.settled:

@@ -134,6 +134,7 @@ def _card_item(units: list[Unit]) -> CardItem | None:
         **item.__dict__,
         status=next(status for status in (ItemStatus.RETURNING, ItemStatus.OPEN, *_CLOSED_AS) if status in statuses),
         settled=round(each * sum(not unit.is_open for unit in units)),
+        is_exchanged=all(unit.is_exchanged for unit in units),
         sent_back=round(each * sum(_awaits_money(unit) for unit in units)),
         returning=round(each * sum(unit.status is ItemStatus.RETURNING for unit in units)),
     )

@@ -103,10 +103,12 @@ def _obey(account: Account, mail: PyMail, text: str, reply_id: str, now: datetim
     log.info("reply %s: carried out %d of %d lines", reply_id, done, len(results))
     replies.record(reply_id, ReplyOutcome.OBEYED if done else ReplyOutcome.FRUITLESS, now)
     fruitless = 0 if done else replies.fruitless_in_a_row(now - _FRUITLESS_PERIOD)
+    if fruitless > MOST_FRUITLESS:
+        return
     subject, thread = _answer_subject(mail), _answer_thread(mail)
     if any(result.job for result in results):
         hold(account, reply_id, results, subject, thread, now)
-    elif fruitless <= MOST_FRUITLESS:
+    else:
         draft = answer_draft(account, results, subject, thread, today, is_last=fruitless == MOST_FRUITLESS)
         queue(account, draft, OutgoingKind.ANSWER, now)
 

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from mailbot.commands.courier_answers import tend_courier
+from mailbot.commands.replies import MOST_FRUITLESS
 from mailbot.domain.item import LineItem
 from tests.courier.stand_in import BOOK, CANCEL, DEPOT, HOME, QUOTE, confirmation_in, hang_up, refusal
 from tests.household import html_of, owner_mail, text_of
@@ -72,6 +73,14 @@ def test_other_words_book_nothing_and_are_told_so(uber, house, code, words):
     assert command.replace(" ", "%20") in html_of(quote)
     answer = answer_to(house, words.format(command), quote)
     assert (confirmation_in(text_of(answer).rpartition("Only")[2]), uber.deliveries) == (command, [])
+
+
+def test_an_auto_responder_is_cut_off_while_a_quote_is_open_too(uber, house, code):
+    quote = answer_to(house, f"pickup {code}", house.digest())
+    for _ in range(MOST_FRUITLESS + 3):
+        house.hand_in(owner_mail("I am away until further notice.", to=quote))
+    tend_courier(house.account, house.at(0, "09:00"))
+    assert len(house.send()) == MOST_FRUITLESS
 
 
 def test_a_reply_with_other_commands_gets_one_answer_for_all(uber, house, code):

@@ -125,7 +125,8 @@ async function run(request, confirmation) {
     const result = await (typeof request === "string" ? sendCommand(asked.pairing, request) : request(asked.pairing));
     const { done, message, undo, draft, details, orders } = result;
     if (!done) throw new Error(message);
-    await (details?.length && orders ? showInstructions(orders[0].order_key) : reload());
+    const isAboutCourier = typeof request === "string" && /^(pickup|confirm|cancel) /.test(request);
+    await (details?.length && orders && !isAboutCourier ? showInstructions(orders[0].order_key) : reload());
     undoOfferedAt = undo ? asked.lists?.decisions : undefined;
     if (feed === asked) showToast(confirmation ?? message, { undo: undo ? () => run(undo) : null, draft });
     return true;

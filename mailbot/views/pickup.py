@@ -34,7 +34,7 @@ class JobView:
     def message(self) -> str:
         job = self.job
         if job.state is JobState.QUOTED:
-            offer = f"A courier costs {self._fee}. Nothing is booked until you confirm."
+            offer = f'A courier costs {self._fee}. Nothing is booked without "confirm {job.code}".'
             return f"{job.refusal or ''} {offer}".strip()
         if job.refusal:
             return job.refusal if job.delivery else f"{job.refusal} Nothing is booked."

@@ -11,27 +11,31 @@ from tests.worker.helpers import day, expiring
 def test_a_return_goes_by_courier_to_a_checked_refund(uber, open_panel, panel, sandbox, mailbot):
     badge = panel.locator(".pill.courier")
 
+    def press(name):
+        button(panel, name).click()
+        expect(panel.locator("body.sending")).to_have_count(0)
+
     def book():
-        button(panel, "Get a quote to depot").click()
+        press("Get a quote to depot")
         expect(badge).to_have_text("Courier quoted, not booked")
-        button(panel, "Book for $8.99").dblclick(delay=300)
+        press("Book for $8.99")
         expect(badge).to_have_text("Courier booked")
         expect(link(panel, "Track the courier")).to_have_attribute("href", uber.deliveries[-1]["tracking_url"])
 
     sandbox.deliver(expiring())
     open_panel()
     link(panel, "Wool jacket").click()
-    button(panel, "Return").click()
+    press("Return")
     link(panel, "Save your home").click()
     for name, _, address in (place.removeprefix("place ").partition(": ") for place in (HOME, DEPOT)):
         panel.get_by_label("Name", exact=True).fill(name)
         panel.get_by_label("Address and phone").fill(address.replace(", ", "\n"))
-        button(panel, "Save place").click()
+        press("Save place")
         expect(button(panel, f"Remove {name}")).to_be_visible()
         expect(panel.get_by_label("Address and phone")).to_be_empty()
     panel.go_back()
     book()
-    button(panel, "Cancel pickup").click()
+    press("Cancel pickup")
     expect(badge).to_have_text("Courier cancelled")
     book()
     uber.reach("delivered")

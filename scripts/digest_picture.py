@@ -27,8 +27,7 @@ def demo_digest(home: Path) -> str:
     accounts = Accounts(Settings.model_construct(home=home, timezone=str(NOW.tzinfo)))
     account = accounts.choose(OWNER, create=True)
     account.ingest.record(account.ingest.read([Message(*mail) for mail in demo_mails(NOW)]), datetime.now(UTC))
-    told = {WELCOME: NOW.date()}
-    draft = digest_draft(account, gather(account, NOW.date(), told), told)
+    draft = digest_draft(account, gather(account, NOW.date(), told={WELCOME: NOW.date()}))
     accounts.database.close()
     return draft.html
 

@@ -172,8 +172,13 @@ class Settings(BaseSettings):
         return self.authserv_id or next(by_host, "mx.google.com")
 
     @property
+    def courier_credentials_set(self) -> dict[str, bool]:
+        names = ("uber_client_id", "uber_client_secret", "uber_customer_id")
+        return {f"MAILBOT_{name.upper()}": bool(getattr(self, name)) for name in names}
+
+    @property
     def has_courier(self) -> bool:
-        return bool(self.uber_client_id and self.uber_client_secret and self.uber_customer_id)
+        return all(self.courier_credentials_set.values())
 
     @property
     def has_credentials(self) -> bool:

@@ -44,6 +44,8 @@ def examine(address: str | None) -> Iterator[Finding]:
         yield Finding(subject, f"The data folder is {settings.home}.")
         for name in unknown_settings(settings):
             yield Finding(subject, f"{name} is no setting, so it does nothing: check its spelling.", is_fault=True)
+        if any(settings.courier_credentials_set.values()):
+            yield _check("Courier", lambda: _courier(settings))
         yield _check("Disk", lambda: _disk(settings.home))
         subject = "Database"
         accounts = Accounts(settings)
@@ -63,6 +65,12 @@ def _check(subject: str, check: Callable[[], str]) -> Finding:
         return Finding(subject, check())
     except MailbotError as error:
         return Finding(subject, str(error), is_fault=True)
+
+
+def _courier(settings: Settings) -> str:
+    if missing := [name for name, is_set in settings.courier_credentials_set.items() if not is_set]:
+        raise MailbotError(f"It stays off until all three credentials are there: set {' and '.join(missing)}.")
+    return "Its credentials are set. The first quote tries them."
 
 
 def _disk(home: Path) -> str:

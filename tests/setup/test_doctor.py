@@ -95,3 +95,9 @@ def test_a_misspelt_setting_is_named(mailbot, home):
     printed = mailbot("doctor", code=1).stdout
     assert "MAILBOT_DIGEST_TIM is no setting" in printed
     assert "BACKFILL" not in printed
+
+
+def test_a_missing_courier_credential_is_named(mailbot):
+    some = {"MAILBOT_UBER_CLIENT_ID": "id", "MAILBOT_UBER_CLIENT_SECRET": "secret"}
+    assert "set MAILBOT_UBER_CUSTOMER_ID." in fixes(mailbot("doctor", env=some, code=1))[0]
+    assert verdicts(mailbot("doctor", env=some | {"MAILBOT_UBER_CUSTOMER_ID": "shop"}, code=1))["Courier"] == "ok"

@@ -58,7 +58,7 @@ def run_commands(account: Account, text: str, today: date) -> Answer:
     now = datetime.now(UTC)
     results = carry_out(account, text, today, now)
     if any(result.job for result in results):
-        advance_jobs(account, now)
+        advance_jobs(account, now, at_once=True)  # so it also waits for a call that another process is making
         results = completed(account, results, today, now)
     return Answer(tuple(results), answer_text(account, results, today))
 

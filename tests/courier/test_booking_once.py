@@ -60,7 +60,7 @@ def test_a_409_that_names_another_orders_delivery_is_not_taken_for_this_ones(ube
 
 def test_confirmations_at_the_same_moment(either_database, uber, house, command):
     with ThreadPoolExecutor(4) as pool:
-        assert all(answer.ok for answer in pool.map(house.say, [command] * 4))
+        assert [answer.text for answer in pool.map(house.say, [command] * 4) if not answer.ok] == []
     assert (len(uber.deliveries), uber.count(BOOK)) == (1, 1)
 
 

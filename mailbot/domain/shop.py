@@ -24,9 +24,16 @@ class Shop:
             return False
         label, _, ending = former.domain.partition(".")
         is_under_a_platform = "." in ending and ending.partition(".")[0] not in _COUNTRY_LEVELS
-        was_its_own = shop_handle(label) in shop_handle(former.name) and not is_under_a_platform
-        own, words = shop_handle(self.domain.partition(".")[0]), map(shop_handle, self.name.split())
-        return not was_its_own and (own in shop_handle(self.name) or any(word[2:] and word in own for word in words))
+        old, new = shop_handle(label), shop_handle(self.domain.partition(".")[0])
+        old_fit = 0 if is_under_a_platform else self._fit(old)
+        # Two domains that fit the name equally may be two shops, unless one is the other with a word added.
+        return self._fit(new) > old_fit or (self._fit(new) == old_fit == 1 and new != old and new in old)
+
+    def _fit(self, label: str) -> int:
+        """2 if a domain's label is all or a part of the name, 1 if it has a word of it, else 0."""
+        if label in shop_handle(self.name):
+            return 2
+        return any(word[2:] and word in label for word in map(shop_handle, self.name.split()))
 
 
 def shop_handle(name: str) -> str:

@@ -73,11 +73,16 @@ def _joined_by_name(by_domain: Collection[list[Source]]) -> list[list[Source]]:
     for order in filter(_is_known_by_name, by_domain):
         names = {shop_handle(source.facts.merchant_name) for source in order}
         alike = [other for other in orders if any(_shop(s).answers_to(name) for s in other for name in names)]
-        if len(alike) == 1:
+        if len(alike) == 1 and not _are_namesakes(order, alike[0]):
             orders[orders.index(alike[0])] = alike[0] + order
         else:
             orders.append(order)
     return orders
+
+
+def _are_namesakes(*orders: list[Source]) -> bool:
+    """Each was confirmed from a domain that the other does not show. Small shops all count from #1001."""
+    return all(_has_confirmation(order) and all(s.facts.is_known_by_name for s in order) for order in orders)
 
 
 def _is_known_by_name(sources: list[Source]) -> bool:

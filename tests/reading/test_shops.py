@@ -76,6 +76,14 @@ def test_two_shops_on_one_platform_keep_their_equal_ids_apart(account, receive):
     assert len(account.cards(TODAY)) == 2
 
 
+def test_two_shops_of_one_name_share_neither_an_order_nor_a_rule(account, receive):
+    shops = ["aldernorth.example", "aldersouth.example"]
+    receive(*(mails.confirmation(on=SENT, sender=f"Alder Goods <orders@{shop}>", policy="") for shop in shops))
+    account.ingest.decide(Decision(action="policy", days=60, made_on=TODAY, shop=shops[0], text="Alder Goods"))
+    windows = {card.merchant_domain: card.return_window_days for card in account.cards(TODAY)}
+    assert windows == {"aldernorth.example": 60, "aldersouth.example": None}
+
+
 @pytest.mark.parametrize(("sender", "status"), [(UNLISTED, "active"), (SHOPIFY, "cancelled")])
 def test_a_strangers_use_of_the_name_closes_no_order(account, receive, sender, status):
     news = "Your order #48213 has been cancelled"

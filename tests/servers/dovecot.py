@@ -28,7 +28,9 @@ class Dovecot(MailServer):
         self.program = need("dovecot", "dovecot-imapd")
         super().__init__(folder, address)
         self.folder, self.has_all_mail, self._process = folder, has_all_mail, None
-        self.imap_port, self.starttls_port = free_port(), free_port()
+        self.imap_port = self.starttls_port = free_port()
+        while self.starttls_port == self.imap_port:  # a port that was just freed can be given out again
+            self.starttls_port = free_port()
         self.maildir = folder / "home/Maildir"
 
     def _configure(self):
